@@ -1,0 +1,68 @@
+#ifndef AOE_DIALECT_ASCEND_ENUMS_TD
+#define AOE_DIALECT_ASCEND_ENUMS_TD
+
+include "mlir/IR/EnumAttr.td"
+
+// An enum whose cases are written in the IR as `keywords`.
+class Ascend_Enum<string name, string summary, list<string> keywords>
+    : I32Enum<name, summary, !foreach(index, !range(keywords),
+        I32EnumCase<snakeCaseToCamelCase<keywords[index]>.ret, index,
+                    keywords[index]>)> {
+  let cppNamespace = "::aoe::ascend";
+}
+
+def Ascend_UnaryKind : Ascend_Enum<"UnaryKind", "function of one element", [
+  "identity", "abs", "neg", "reciprocal", "sqrt", "exp", "log", "erf", "tanh",
+  "sin", "cos", "floor", "ceil", "round", "sign", "not", "is_nan", "relu",
+  "leaky_relu", "elu", "sigmoid", "hard_sigmoid", "hard_swish", "softplus",
+  "mish", "gelu", "gelu_tanh", "clip"]>;
+
+def Ascend_BinaryKind : Ascend_Enum<"BinaryKind", "function of two elements", [
+  "add", "sub", "mul", "div", "pow", "max", "min", "mod", "fmod", "prelu",
+  "and", "or", "xor", "equal", "less", "less_or_equal", "greater",
+  "greater_or_equal"]>;
+
+def Ascend_ReduceKind : Ascend_Enum<"ReduceKind", "reduction",
+  ["sum", "mean", "max", "min", "prod", "l1", "l2"]>;
+
+def Ascend_ExtremeKind : Ascend_Enum<"ExtremeKind", "end of an ordering",
+  ["max", "min"]>;
+
+def Ascend_PoolKind : Ascend_Enum<"PoolKind", "pooling function",
+  ["average", "max"]>;
+
+def Ascend_AutoPad : Ascend_Enum<"AutoPad", "padding rule of a window",
+  ["none", "same_upper", "same_lower"]>;
+
+def Ascend_PadKind : Ascend_Enum<"PadKind", "source of padded elements",
+  ["constant", "reflect", "edge", "wrap"]>;
+
+def Ascend_ResizeKind : Ascend_Enum<"ResizeKind", "interpolation",
+  ["nearest", "linear"]>;
+
+def Ascend_Coordinates : Ascend_Enum<"Coordinates", "output to input mapping",
+  ["half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric"]>;
+
+def Ascend_Rounding : Ascend_Enum<"Rounding", "choice of the nearest element",
+  ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]>;
+
+def Ascend_Layout : Ascend_Enum<"Layout", "order of a tensor in memory",
+  ["row_major", "channels_last"]>;
+
+def Ascend_FusionPattern : Ascend_Enum<"FusionPattern", "fusable form", [
+  "attention", "layer_norm", "rms_norm", "rotary", "swiglu", "gelu", "silu",
+  "conv_epilogue", "matmul_epilogue", "elementwise_chain"]>;
+
+def Ascend_DynamicCause : Ascend_Enum<"DynamicCause", "why a size is unknown",
+  ["input", "data", "opaque"]>;
+
+def Ascend_TaskStatus : Ascend_Enum<"TaskStatus", "outcome of tuning a task",
+  ["tuned", "banked", "default", "dynamic", "unsupported", "failed"]>;
+
+def Ascend_TimeSource : Ascend_Enum<"TimeSource", "origin of a time",
+  ["predicted", "measured"]>;
+
+def Ascend_Delivery : Ascend_Enum<"Delivery", "how a schedule reaches the user",
+  ["bank", "unknown", "advice"]>;
+
+#endif // AOE_DIALECT_ASCEND_ENUMS_TD

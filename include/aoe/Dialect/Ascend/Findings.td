@@ -1,0 +1,89 @@
+#ifndef AOE_DIALECT_ASCEND_FINDINGS_TD
+#define AOE_DIALECT_ASCEND_FINDINGS_TD
+
+include "aoe/Dialect/Ascend/Base.td"
+include "aoe/Dialect/Ascend/Enums.td"
+
+class Ascend_EnumAttr<EnumInfo info, string name>
+    : EnumAttr<Ascend_Dialect, info, name> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
+// The kind of an operator family, written as a bare keyword.
+class Ascend_KindAttr<EnumInfo info, string name>
+    : EnumAttr<Ascend_Dialect, info, name>;
+
+def Ascend_UnaryKindAttr : Ascend_KindAttr<Ascend_UnaryKind, "unary_kind">;
+def Ascend_BinaryKindAttr : Ascend_KindAttr<Ascend_BinaryKind, "binary_kind">;
+def Ascend_ReduceKindAttr : Ascend_KindAttr<Ascend_ReduceKind, "reduce_kind">;
+def Ascend_ExtremeKindAttr : Ascend_KindAttr<Ascend_ExtremeKind, "extreme_kind">;
+def Ascend_PoolKindAttr : Ascend_KindAttr<Ascend_PoolKind, "pool_kind">;
+def Ascend_PadKindAttr : Ascend_KindAttr<Ascend_PadKind, "pad_kind">;
+def Ascend_ResizeKindAttr : Ascend_KindAttr<Ascend_ResizeKind, "resize_kind">;
+def Ascend_AutoPadAttr : Ascend_EnumAttr<Ascend_AutoPad, "auto_pad">;
+def Ascend_CoordinatesAttr : Ascend_EnumAttr<Ascend_Coordinates, "coordinates">;
+def Ascend_RoundingAttr : Ascend_EnumAttr<Ascend_Rounding, "rounding">;
+def Ascend_LayoutAttr : Ascend_EnumAttr<Ascend_Layout, "layout">;
+
+class Ascend_Finding<string name, string keyword> : AttrDef<Ascend_Dialect, name> {
+  let mnemonic = keyword;
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+// In whole nanoseconds, so that a time survives printing and parsing unchanged.
+class Ascend_Time<string description> : AttrParameter<"int64_t", description>;
+
+def Ascend_SourceAttr : Ascend_Finding<"Source", "source"> {
+  let summary = "The file that a graph was imported from";
+  let parameters = (ins
+    StringRefParameter<"the model's name">:$model,
+    StringRefParameter<"the file format">:$format,
+    AttrParameter<"int64_t", "nodes in the file">:$operators);
+}
+
+def Ascend_DynamicDimAttr : Ascend_Finding<"DynamicDim", "dynamic_dim"> {
+  let summary = "A size that is not known until the model runs";
+  let parameters = (ins
+    StringRefParameter<"its name">:$symbol,
+    EnumParameter<Ascend_DynamicCause>:$cause,
+    StringRefParameter<"the input or node that introduces it">:$origin);
+}
+
+def Ascend_FusionAttr : Ascend_Finding<"Fusion", "fusion"> {
+  let summary = "Membership of a group of operators that one kernel could run";
+  let parameters = (ins
+    AttrParameter<"int64_t", "the same for all of the group">:$id,
+    EnumParameter<Ascend_FusionPattern>:$pattern,
+    DefaultValuedParameter<"int64_t", "0", "predicted, for the whole group">:$saving_ns);
+}
+
+def Ascend_SuggestionAttr : Ascend_Finding<"Suggestion", "suggestion"> {
+  let summary = "A change to the model that the user could make";
+  let parameters = (ins
+    StringRefParameter<"the rule's name">:$rule,
+    AttrParameter<"::mlir::ArrayAttr", "node names">:$operators,
+    Ascend_Time<"predicted; 0 when there is no estimate">:$saving_ns,
+    StringRefParameter<"what to change, and why">:$message);
+}
+
+def Ascend_TuningAttr : Ascend_Finding<"Tuning", "tuning"> {
+  let summary = "What tuning found for a subgraph's task";
+  let parameters = (ins
+    EnumParameter<Ascend_TaskStatus>:$status,
+    EnumParameter<Ascend_TimeSource>:$source,
+    Ascend_Time<"one call with the default schedule">:$baseline_ns,
+    Ascend_Time<"one call with the attached schedule">:$best_ns,
+    AttrParameter<"int64_t", "candidates tried in this run">:$trials,
+    StringRefParameter<"why it was not tuned", "\"\"">:$note);
+}
+
+def Ascend_SearchAttr : Ascend_Finding<"Search", "search"> {
+  let summary = "The settings and the outcome of a tuning run";
+  let parameters = (ins
+    StringRefParameter<"the target's name">:$target,
+    StringRefParameter<"the search strategies">:$strategy,
+    AttrParameter<"uint64_t", "the random seed">:$seed,
+    AttrParameter<"bool", "whether the budget ended a search">:$cut_short);
+}
+
+#endif // AOE_DIALECT_ASCEND_FINDINGS_TD

@@ -1,0 +1,60 @@
+// The conventions by which a module and its functions hold a model.
+
+#ifndef AOE_DIALECT_ASCEND_GRAPH_H
+#define AOE_DIALECT_ASCEND_GRAPH_H
+
+#include "aoe/Dialect/Ascend/Ascend.h"
+
+namespace aoe::ascend {
+
+namespace attr {
+constexpr llvm::StringLiteral source = "ascend.source";
+constexpr llvm::StringLiteral search = "ascend.search";
+constexpr llvm::StringLiteral name = "ascend.name";
+constexpr llvm::StringLiteral dims = "ascend.dims";
+constexpr llvm::StringLiteral specializes = "ascend.specializes";
+constexpr llvm::StringLiteral dynamicDims = "ascend.dynamic_dims";
+constexpr llvm::StringLiteral suggestions = "ascend.suggestions";
+constexpr llvm::StringLiteral dynamic = "ascend.dynamic";
+constexpr llvm::StringLiteral fusion = "ascend.fusion";
+} // namespace attr
+
+using Graph = mlir::func::FuncOp;
+
+/// The graphs that passes work on: each function, or its clones with fixed
+/// shapes where it has any. Fails if a function is not a graph, or none is.
+mlir::FailureOr<llvm::SmallVector<Graph>>
+getActiveGraphs(mlir::ModuleOp module);
+
+/// Calls `action` on each active graph until one fails.
+mlir::LogicalResult
+forEachActiveGraph(mlir::ModuleOp module,
+                   llvm::function_ref<mlir::LogicalResult(Graph)> action);
+
+/// The graph of which `graph` is a clone, or null.
+Graph getOriginal(Graph graph);
+
+std::string getInputName(Graph graph, unsigned index);
+std::string getOutputName(Graph graph, unsigned index);
+
+/// The symbol of an input's dynamic axis; one without a declared symbol is
+/// called after the input, as in "ids[1]".
+std::string getInputSymbol(Graph graph, unsigned index, unsigned axis);
+
+/// Sets the function's type from its arguments and its returned values.
+void updateSignature(Graph graph);
+
+/// Sets a list of findings on the graph, or removes it if `entries` is empty.
+void setListAttribute(Graph graph, llvm::StringRef name,
+                      llvm::ArrayRef<mlir::Attribute> entries);
+
+/// Replaces each subgraph by its operators, less the layout conversions.
+void inlineSubgraphs(Graph graph);
+
+/// The user's names for the nodes that `op` stands for. An op without one is
+/// called after its operator and its line.
+llvm::SmallVector<std::string, 1> getNodeNames(mlir::Operation *op);
+
+} // namespace aoe::ascend
+
+#endif // AOE_DIALECT_ASCEND_GRAPH_H

@@ -1,0 +1,29 @@
+#ifndef AOE_IMPORT_ONNX_H
+#define AOE_IMPORT_ONNX_H
+
+#include "aoe/Support/Error.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+namespace aoe {
+
+/// Imports the ONNX model in `file`, whose identifier is its path. Large
+/// tensors become references into it, or into the files beside it. Reports a
+/// diagnostic and returns null on failure.
+mlir::OwningOpRef<mlir::ModuleOp> importOnnx(llvm::MemoryBufferRef file,
+                                             mlir::MLIRContext &context);
+
+struct NamedElements {
+  std::string name;
+  mlir::DenseElementsAttr elements;
+};
+
+/// Reads a file that holds one TensorProto, such as `input_0.pb`.
+Expected<NamedElements> importOnnxTensor(llvm::StringRef file,
+                                         mlir::MLIRContext &context);
+
+} // namespace aoe
+
+#endif // AOE_IMPORT_ONNX_H

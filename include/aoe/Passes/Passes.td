@@ -1,0 +1,150 @@
+#ifndef AOE_PASSES_PASSES_TD
+#define AOE_PASSES_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class Ascend_Pass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::aoe::ascend::AscendDialect"];
+}
+
+defvar TargetOptions = [
+  Option<"target", "target", "std::string", "defaultTarget",
+         "The chip to tune for, or 'host'">,
+  Option<"threads", "threads", "int64_t", "0",
+         "The host's threads; 0 takes every processor that this process may use">];
+
+defvar BankOption = Option<"bank", "bank", "std::string", "defaultBankFolder",
+                           "The tune bank's folder, or 'none'">;
+
+def SetInputShapes : Ascend_Pass<"ascend-set-input-shapes"> {
+  let summary = "Adds a clone of the graph whose inputs have the given shapes";
+  let description = [{
+    Later passes work on the clone, and the original keeps its dynamic
+    dimensions. A size also fixes every other axis that has the same symbol. A
+    size of -1 leaves its axis as it is. A size that differs from one that the
+    model fixes replaces it, as in ATC, with a warning.
+  }];
+  let options = [
+    Option<"inputShape", "input-shape", "std::string", "",
+           "Shapes in ATC's syntax, such as ids:1,128;mask:1,128">];
+}
+
+def InlineSubgraphs : Ascend_Pass<"ascend-inline-subgraphs"> {
+  let summary = "Undoes partitioning, so that a tuned graph can be tuned again";
+  let description = [{
+    Replaces each `ascend.subgraph` by its operators, and drops its schedule.
+  }];
+}
+
+def InferShapes : Ascend_Pass<"ascend-infer-shapes"> {
+  let summary = "Refines types, and folds the arithmetic that builds shapes";
+  let description = [{
+    Derives each shape as an expression over the inputs' symbols, and makes a
+    size static wherever the expression is constant. An operator becomes a
+    constant when its elements follow from static shapes, or when it has only
+    constant operands and at most 4096 elements. Weights are never read.
+    Operators whose results are not used are removed.
+  }];
+  let statistics = [Statistic<"folded", "folded", "Operators made constants">];
+}
+
+def TraceDynamicShapes : Ascend_Pass<"ascend-trace-dynamic-shapes"> {
+  let summary = "Traces each operator with a dynamic shape to its causes";
+  let description = [{
+    Lists the graph's symbols in `ascend.dynamic_dims`, each with the input or
+    node that introduces it, and marks each operator that has a dynamic operand
+    or result with the symbols that it depends on.
+  }];
+  let options = [
+    Option<"printShapes", "print-shapes", "bool", "false",
+           "Print each result's symbolic shape as a remark">];
+}
+
+def FindFusions : Ascend_Pass<"ascend-find-fusions"> {
+  let summary = "Marks groups of operators that one kernel could run";
+  let description = [{
+    Finds the decomposed forms of attention, LayerNorm, RMSNorm, rotary
+    embedding, SwiGLU, GELU and SiLU by their dataflow. Among the remaining
+    operators it finds convolutions and matrix products with elementwise
+    epilogues, and elementwise chains. An operator is in at most one group, and
+    only a group's last result may be used outside it.
+  }];
+  let statistics = [Statistic<"found", "found", "Groups found">];
+}
+
+def SuggestRewrites : Ascend_Pass<"ascend-suggest-rewrites"> {
+  let summary = "Lists changes to the model that would make it faster";
+  let description = [{
+    Writes `ascend.suggestions`, and changes no operator.
+  }];
+  let options = TargetOptions;
+}
+
+def FoldMatMulOperands : Ascend_Pass<"ascend-fold-matmul-operands"> {
+  let summary = "Folds transposes and biases into matrix products, as ATC does";
+  let description = [{
+    A transpose of an operand's last two axes becomes a flag of the product, and
+    a following addition of a vector becomes its bias. Both are part of
+    the key under which CANN looks up a tiling.
+  }];
+}
+
+def Partition : Ascend_Pass<"ascend-partition"> {
+  let summary = "Groups operators into the kernels that the target will run";
+  let description = [{
+    Wraps each kernel in an `ascend.subgraph`, and lets the target choose
+    layouts. Views, shape arithmetic and what is computed from weights alone
+    cost no kernel, and stay outside.
+  }];
+  let options = TargetOptions;
+  let statistics = [Statistic<"created", "created", "Subgraphs created">];
+}
+
+def PriceFusions : Ascend_Pass<"ascend-price-fusions"> {
+  let summary = "Predicts what each fusion opportunity would save";
+  let description = [{
+    The saving is the cost of the kernel boundaries that partitioning left
+    inside the group. So a group that the target fuses anyway saves nothing.
+  }];
+  let options = TargetOptions;
+}
+
+def Tune : Ascend_Pass<"ascend-tune"> {
+  let summary = "Searches a schedule for each distinct subgraph";
+  let description = [{
+    Subgraphs with equal keys are one task. A task that is in the bank takes its
+    record, and the others are searched and banked. Each subgraph gets a
+    `schedule` and a `tuning` attribute.
+  }];
+  let options = TargetOptions # [
+    BankOption,
+    Option<"budget", "budget", "double", "defaultBudgetSeconds",
+           "Seconds of wall time for the search">,
+    Option<"strategy", "strategy", "std::string", "defaultStrategy",
+           "One or more of GA, RL and random, separated by commas">,
+    Option<"seed", "seed", "uint64_t", "defaultSeed", "The search's random seed">];
+}
+
+def ApplyBank : Ascend_Pass<"ascend-apply-bank"> {
+  let summary = "Attaches banked schedules without searching";
+  let description = [{
+    A subgraph that already has a schedule keeps it. The bank is only read, and
+    need not exist.
+  }];
+  let options = TargetOptions # [BankOption];
+  let statistics = [Statistic<"applied", "applied", "Schedules attached">];
+}
+
+def Emit : Ascend_Pass<"ascend-emit"> {
+  let summary = "Writes CANN's bank files, the report and the summary";
+  let description = [{
+    Reads the findings of the other passes from the IR, which it leaves
+    unchanged. The summary goes to standard error.
+  }];
+  let options = TargetOptions # [
+    BankOption,
+    Option<"report", "report", "std::string", "defaultReportFolder",
+           "The folder for result.json and report.html, or 'none'">];
+}
+
+#endif // AOE_PASSES_PASSES_TD

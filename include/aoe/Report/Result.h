@@ -1,0 +1,87 @@
+// A run's findings as plain data. docs/report.md says what each field means.
+
+#ifndef AOE_REPORT_RESULT_H
+#define AOE_REPORT_RESULT_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace aoe::report {
+
+struct GraphSummary {
+  std::string name, format;
+  int64_t operators = 0, dynamicOperators = 0, opaqueOperators = 0;
+};
+
+struct SearchSummary {
+  std::string strategy;
+  uint64_t seed = 0;
+  bool isCutShort = false;
+};
+
+struct DynamicDim {
+  std::string symbol, origin, cause;
+  int64_t operators = 0;
+  std::string fix;
+};
+
+struct TaskResult {
+  std::string op, key;
+  /// One for each place where the task occurs.
+  std::vector<std::string> names;
+  std::vector<std::string> inputs, fusedOps;
+  std::string status, source, delivery, deliveryReason, note;
+  double baselineUs = 0, bestUs = 0;
+  int64_t trials = 0;
+  std::map<std::string, int64_t> schedule;
+
+  double getCount() const { return double(names.size()); }
+  bool isTimed() const { return baselineUs > 0; }
+};
+
+struct Fusion {
+  std::string pattern;
+  std::vector<std::string> operators;
+  double savingUs = 0;
+};
+
+struct Suggestion {
+  std::string rule;
+  std::vector<std::string> operators;
+  double savingUs = 0;
+  std::string message;
+};
+
+struct Total {
+  double baselineUs = 0, deliveredUs = 0, adviceUs = 0;
+  std::string source;
+
+  double getBestUs() const { return baselineUs - deliveredUs; }
+};
+
+struct Result {
+  std::string target, targetDescription, basis;
+  GraphSummary graph;
+  SearchSummary search;
+  std::vector<DynamicDim> dynamicDims;
+  std::vector<TaskResult> tasks;
+  std::vector<Fusion> fusions;
+  std::vector<Suggestion> suggestions;
+  Total total;
+  std::vector<std::string> bankFiles;
+};
+
+std::string renderJson(const Result &result);
+
+/// One page that loads nothing and runs no script.
+std::string renderHtml(const Result &result);
+
+/// A screenful for the terminal. `page` is where the rest is, or empty.
+std::string renderSummary(const Result &result, llvm::StringRef page);
+
+} // namespace aoe::report
+
+#endif // AOE_REPORT_RESULT_H

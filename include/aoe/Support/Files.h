@@ -1,0 +1,36 @@
+#ifndef AOE_SUPPORT_FILES_H
+#define AOE_SUPPORT_FILES_H
+
+#include "aoe/Support/Error.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <optional>
+
+namespace aoe {
+
+std::string joinPath(llvm::StringRef folder, llvm::StringRef name);
+
+/// Maps a file, or reads standard input for "-". The buffer has no terminator.
+Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
+
+/// Maps part of a file, and fails if the file ends before the part does.
+Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readFileRange(llvm::StringRef path, uint64_t offset, uint64_t length);
+
+Error createFolder(llvm::StringRef path);
+
+/// Replaces `path` in one step, so that a failure leaves the old file whole.
+/// "-" is standard output.
+Error writeFile(llvm::StringRef path, llvm::StringRef contents,
+                std::optional<llvm::sys::fs::perms> permissions = {});
+
+/// Runs `action` while no other process holds the lock on `folder`.
+Error withFolderLocked(llvm::StringRef folder,
+                       llvm::function_ref<Error()> action);
+
+} // namespace aoe
+
+#endif // AOE_SUPPORT_FILES_H

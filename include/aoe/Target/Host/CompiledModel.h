@@ -1,0 +1,50 @@
+#ifndef AOE_TARGET_HOST_COMPILEDMODEL_H
+#define AOE_TARGET_HOST_COMPILEDMODEL_H
+
+#include "aoe/Dialect/Ascend/Graph.h"
+#include "aoe/Reference/Interpreter.h"
+#include "aoe/Target/Host/Kernel.h"
+
+namespace aoe::host {
+
+/// A graph as a list of calls over planned buffers. What has no compiled kernel
+/// runs in the reference interpreter.
+class CompiledModel {
+public:
+  /// `graph` must be partitioned for the host, and outlive the model. A
+  /// subgraph without a schedule gets the default one.
+  static Expected<std::unique_ptr<CompiledModel>>
+  compile(ascend::Graph graph, const Machine &machine);
+
+  /// The outputs hold their values until the next run.
+  Expected<Tensors> run(llvm::ArrayRef<Tensor> inputs);
+
+private:
+  struct Step {
+    mlir::Operation *op;
+    /// Indices into `values`.
+    llvm::SmallVector<size_t> operands, results;
+    /// Null for a step that is interpreted.
+    std::shared_ptr<Kernel> kernel;
+    Tensor packed;
+  };
+
+  CompiledModel(ascend::Graph graph, int64_t threads)
+      : graph(graph), pool(threads) {}
+  size_t slotOf(mlir::Value value);
+  Error listSteps(const llvm::DenseMap<mlir::Operation *,
+                                       std::shared_ptr<Kernel>> &kernels);
+  Error planBuffers();
+  Error interpret(const Step &step);
+
+  ascend::Graph graph;
+  ThreadPool pool;
+  llvm::DenseMap<mlir::Value, size_t> slots;
+  Tensors values;
+  std::vector<Step> steps;
+  Tensor scratch;
+};
+
+} // namespace aoe::host
+
+#endif // AOE_TARGET_HOST_COMPILEDMODEL_H

@@ -1,0 +1,25 @@
+#ifndef AOE_TARGET_HOST_HOSTTARGET_H
+#define AOE_TARGET_HOST_HOSTTARGET_H
+
+#include "aoe/Target/Host/Machine.h"
+#include "aoe/Target/Target.h"
+
+namespace aoe::host {
+
+constexpr llvm::StringLiteral targetName = "host";
+
+/// The program that times kernels, which must stand beside the running one.
+constexpr llvm::StringLiteral workerProgram = "aoe-host-worker";
+
+void registerHostTarget();
+
+TaskIdentity identifyHostTask(ascend::SubgraphOp subgraph,
+                              const Machine &machine);
+
+/// The worker's main loop: answers each request on standard input until it
+/// ends.
+Error serveMeasurements();
+
+} // namespace aoe::host
+
+#endif // AOE_TARGET_HOST_HOSTTARGET_H

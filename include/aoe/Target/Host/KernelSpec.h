@@ -1,0 +1,132 @@
+// What a host kernel computes, as plain data: sizes, strides and a formula.
+// All strides count floats.
+
+#ifndef AOE_TARGET_HOST_KERNELSPEC_H
+#define AOE_TARGET_HOST_KERNELSPEC_H
+
+#include "aoe/Dialect/Ascend/Ascend.h"
+
+namespace aoe::host {
+
+/// A loop nest, and how far each of its loops moves through one array.
+struct Walk {
+  Extents sizes;
+  Extents strides;
+
+  int64_t count() const { return product(sizes); }
+
+  /// The same offsets in the same order, with as few loops as possible.
+  Walk simplified() const;
+};
+
+/// One step of the computation of each result element.
+struct Term {
+  enum class Kind : uint8_t {
+    /// The element of stream number `lhs`.
+    Stream,
+    /// The product's sum, or the pool's value.
+    Accumulator,
+    /// `alpha`.
+    Constant,
+    Unary,
+    Binary,
+    /// Of term `lhs` over the domain's last axis.
+    RowSum,
+    RowMax
+  };
+
+  Kind kind;
+  /// Earlier terms.
+  size_t lhs = 0, rhs = 0;
+  ascend::UnaryKind unary = ascend::UnaryKind::Identity;
+  ascend::BinaryKind binary = ascend::BinaryKind::Add;
+  double alpha = 0, beta = 0;
+
+  bool isRowReduction() const {
+    return kind == Kind::RowSum || kind == Kind::RowMax;
+  }
+
+  /// Whether it expands to a polynomial of tens of instructions.
+  bool isTranscendental() const;
+};
+
+/// An operand as the formula reads it: a stride for each axis of the domain.
+struct Stream {
+  unsigned operand;
+  Extents strides;
+};
+
+/// A copy of an image, channels last and with its padding, that is made before
+/// the kernel runs so that no window needs a bounds check.
+struct Staging {
+  Walk source;
+  Extents paddedSizes;
+  Extents padBefore;
+  float fill = 0;
+};
+
+/// The right-hand side of a product, which is packed into panels of columns.
+struct Weights {
+  unsigned operand;
+  /// Whether it can be packed once, rather than in every call.
+  bool isFixed;
+  Walk matrices;
+  /// In the order of the product's taps.
+  Walk taps;
+  int64_t columnStride;
+  /// Over the product's batch, counted in matrices.
+  Extents batchStrides;
+};
+
+/// A matrix product, a convolution or a pool: for each row and column, a
+/// reduction over taps. The walks are through the left operand.
+struct Product {
+  enum class Kind : uint8_t {
+    /// Each element of the left operand meets every column.
+    Dense,
+    /// The rest read one element of the left operand for each column.
+    Depthwise,
+    Sum,
+    Max
+  };
+
+  Kind kind = Kind::Dense;
+  unsigned operand = 0;
+  Walk batch, rows, taps;
+  int64_t columns = 0;
+  /// Whether the batch is a convolution's groups, which lie side by side.
+  bool batchIsColumns = false;
+  std::optional<Weights> weights;
+  std::optional<Staging> staging;
+};
+
+struct KernelSpec {
+  /// The axes that the kernel walks, in the result's order in memory.
+  Extents domain;
+  std::vector<Stream> streams;
+  /// The last term is the result.
+  std::vector<Term> formula;
+  std::optional<Product> product;
+  /// Whether the result has one element for each row of the domain.
+  bool isResultPerRow = false;
+  Extents operandSizes;
+
+  int64_t countRows() const {
+    return aoe::product(llvm::ArrayRef(domain).drop_back());
+  }
+  int64_t countResultElements() const {
+    return countRows() * (isResultPerRow ? 1 : domain.back());
+  }
+};
+
+/// Whether a kernel that starts with `first` can also compute `next`.
+bool canJoinKernel(mlir::Operation *first, mlir::Operation *next);
+
+/// Why the operators of `subgraph` cannot be compiled, whatever their layouts.
+Error checkCompilable(ascend::SubgraphOp subgraph);
+
+Expected<KernelSpec> readKernelSpec(ascend::SubgraphOp subgraph);
+
+} // namespace aoe::host
+
+#endif // AOE_TARGET_HOST_KERNELSPEC_H

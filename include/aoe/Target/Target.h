@@ -1,0 +1,94 @@
+#ifndef AOE_TARGET_TARGET_H
+#define AOE_TARGET_TARGET_H
+
+#include "aoe/Dialect/Ascend/Graph.h"
+#include "aoe/Tuning/Task.h"
+
+namespace aoe {
+
+struct TargetTraits {
+  /// The hardware, in a few words.
+  std::string description;
+  /// Where this target's times come from.
+  ascend::TimeSource source;
+  /// How far to trust them, in a sentence.
+  std::string basis;
+  /// The multiple to which matrix sizes are padded; 1 if they are not.
+  int64_t matrixAlignment = 1;
+  /// Whether 64-bit arithmetic may be sent to a much slower unit.
+  bool hasAiCpu = false;
+};
+
+/// What a subgraph is, as the target will compile it.
+struct TaskIdentity {
+  /// Versioned canonical text, equal exactly for equal work on this target.
+  std::string key;
+  std::string op;
+  /// The main operator's inputs, as in "128x768xf16".
+  std::vector<std::string> inputs;
+};
+
+/// Whether a subgraph's schedule reaches the user, and why.
+struct DeliveryVerdict {
+  ascend::Delivery delivery;
+  std::string reason;
+};
+
+struct Shipment {
+  /// One for each subgraph that was offered.
+  std::vector<DeliveryVerdict> verdicts;
+  /// The files that hold the schedules, beside the bank itself.
+  std::vector<std::string> files;
+};
+
+/// Everything that the passes need to know about one kind of hardware.
+class Target {
+public:
+  virtual ~Target() = default;
+
+  virtual std::string getName() const = 0;
+  virtual TargetTraits getTraits() const = 0;
+
+  /// Whether `next`, which reads a result of `kernel`, can join that kernel.
+  virtual bool canExtend(llvm::ArrayRef<mlir::Operation *> kernel,
+                         mlir::Operation *next) const = 0;
+
+  /// Chooses the layouts of a partitioned graph's subgraphs.
+  virtual void assignLayouts(ascend::Graph) const {}
+
+  /// What one more kernel costs, before it does any work.
+  virtual double predictLaunchUs() const = 0;
+
+  /// What it costs to write, or to read, a static tensor between two kernels.
+  virtual double predictTransferUs(mlir::TensorType type) const = 0;
+
+  virtual TaskIdentity identify(ascend::SubgraphOp subgraph) const = 0;
+
+  /// The space, cost model and runner of a subgraph with static shapes, or why
+  /// it cannot be tuned. The task must not outlive the target.
+  virtual Expected<tuning::Task> createTask(ascend::SubgraphOp subgraph) = 0;
+
+  /// Writes the gains among `subgraphs` into `bankFolder`, in the form in which
+  /// the target's compiler reads them. Without a folder nothing is written.
+  virtual Expected<Shipment>
+  deliver(llvm::ArrayRef<ascend::SubgraphOp> subgraphs,
+          std::optional<llvm::StringRef> bankFolder) const = 0;
+};
+
+struct TargetOptions {
+  /// 0 takes every processor that this process may use.
+  int64_t threads = 0;
+};
+
+using TargetFactory =
+    std::function<std::unique_ptr<Target>(const TargetOptions &)>;
+
+void registerTarget(llvm::StringRef name, TargetFactory factory);
+
+/// Letter case does not matter. The error lists the registered names.
+Expected<std::unique_ptr<Target>>
+createTarget(llvm::StringRef name, const TargetOptions &options = {});
+
+} // namespace aoe
+
+#endif // AOE_TARGET_TARGET_H

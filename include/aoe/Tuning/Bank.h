@@ -1,0 +1,65 @@
+#ifndef AOE_TUNING_BANK_H
+#define AOE_TUNING_BANK_H
+
+#include "aoe/Tuning/Schedule.h"
+
+#include <memory>
+#include <optional>
+
+struct sqlite3;
+
+namespace aoe::tuning {
+
+/// The best that a search found for a task, and how it knows.
+struct Record {
+  /// The default schedule where nothing better was found.
+  Schedule schedule;
+  double baselineUs = 0;
+  double bestUs = 0;
+  bool isMeasured = false;
+  int64_t trials = 0;
+  /// The timed calls behind `bestUs`; 0 for a prediction.
+  int64_t samples = 0;
+  std::string device;
+  /// The compiler of a measurement, or the cost model of a prediction.
+  std::string toolchain;
+};
+
+/// Tuning results by task key, in an SQLite file. Several processes may share
+/// it.
+class Bank {
+public:
+  static constexpr int formatVersion = 1;
+  static constexpr llvm::StringLiteral fileName = "aoe_bank.sqlite";
+
+  /// Creates the folder and the file if they are missing.
+  static Expected<std::unique_ptr<Bank>> open(llvm::StringRef folder);
+
+  /// Null if `folder` has no bank.
+  static Expected<std::unique_ptr<Bank>> openForReading(llvm::StringRef folder);
+
+  Bank(const Bank &) = delete;
+  Bank &operator=(const Bank &) = delete;
+  ~Bank();
+
+  /// The task's measurement or else, given a cost model, its prediction.
+  Expected<std::optional<Record>> find(llvm::StringRef key,
+                                       llvm::StringRef costModel = "");
+
+  /// Replaces the task's record of the same source, and no other.
+  Error store(llvm::StringRef key, const Record &record);
+
+private:
+  explicit Bank(std::string path) : path(std::move(path)) {}
+  Error connect(int flags);
+  Expected<bool> checkFormat();
+  Error execute(const std::string &statements);
+  Error lastError() const;
+
+  std::string path;
+  sqlite3 *database = nullptr;
+};
+
+} // namespace aoe::tuning
+
+#endif // AOE_TUNING_BANK_H

@@ -1,0 +1,30 @@
+#ifndef AOE_TUNING_EXPLORE_H
+#define AOE_TUNING_EXPLORE_H
+
+#include "aoe/Tuning/Strategy.h"
+#include "aoe/Tuning/Task.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace aoe::tuning {
+
+struct Candidate {
+  Point point;
+  Schedule schedule;
+  double cost = 0;
+};
+
+using CostFunction =
+    llvm::function_ref<double(const Point &, const Schedule &)>;
+
+/// Prices up to `trials` distinct legal schedules, and returns them cheapest
+/// first. The strategies take turns to choose them, except that a space no
+/// larger than `trials` is enumerated.
+std::vector<Candidate> explore(const Space &space,
+                               llvm::ArrayRef<StrategyKind> strategies,
+                               size_t trials, Random &random,
+                               CostFunction cost);
+
+} // namespace aoe::tuning
+
+#endif // AOE_TUNING_EXPLORE_H

@@ -1,0 +1,90 @@
+// What a target provides so that one of its kernels can be tuned.
+
+#ifndef AOE_TUNING_TASK_H
+#define AOE_TUNING_TASK_H
+
+#include "aoe/Tuning/Schedule.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace aoe::tuning {
+
+/// The values of one decision, ordered so that neighbours behave alike.
+using Knob = std::vector<int64_t>;
+
+/// The legal schedules of one task.
+class Space {
+public:
+  virtual ~Space() = default;
+
+  /// The decisions to search. With none, the default is the only schedule.
+  virtual std::vector<Knob> getKnobs() const = 0;
+
+  /// The schedule for one value of each knob, if it is legal.
+  virtual std::optional<Schedule>
+  decode(llvm::ArrayRef<int64_t> values) const = 0;
+
+  /// What the task gets without tuning, and the baseline of any gain.
+  virtual Schedule getDefault() const = 0;
+
+  /// Says which rule a schedule from outside the search breaks.
+  virtual Error check(const Schedule &schedule) const = 0;
+};
+
+class CostModel {
+public:
+  virtual ~CostModel() = default;
+
+  /// The time of one call. `schedule` must be legal.
+  virtual double predictUs(const Schedule &schedule) const = 0;
+
+  /// Changes whenever predictions do, so that banked ones expire.
+  virtual std::string getVersion() const = 0;
+
+  /// The share of the baseline that a predicted gain must exceed to count.
+  virtual double getRelativeError() const { return unvalidatedError; }
+
+  static constexpr double unvalidatedError = 0.15;
+};
+
+/// The times of single calls or, if there are none, why the schedule failed.
+struct Measurement {
+  std::vector<double> samplesUs;
+  std::string failure;
+};
+
+enum class Effort : uint8_t { Screen, Confirm };
+
+/// Runs schedules on real hardware.
+class Runner {
+public:
+  virtual ~Runner() = default;
+
+  /// Checks each schedule's output against the reference, and times those that
+  /// pass. Their calls are interleaved, so that equally placed samples pair up.
+  /// An error means that the runner itself is unusable.
+  virtual Expected<std::vector<Measurement>>
+  measure(llvm::ArrayRef<Schedule> schedules, Effort effort) = 0;
+
+  virtual std::string getDevice() const = 0;
+  virtual std::string getToolchain() const = 0;
+};
+
+struct Task {
+  /// Canonical text that is equal exactly for equal work.
+  std::string key;
+  /// The number of places in the model where it occurs.
+  int64_t count = 1;
+  std::unique_ptr<Space> space;
+  std::unique_ptr<CostModel> model;
+  /// Null where there is no hardware, and the model alone decides.
+  std::unique_ptr<Runner> runner;
+};
+
+} // namespace aoe::tuning
+
+#endif // AOE_TUNING_TASK_H

@@ -1,0 +1,22 @@
+aoe_library(AoeDialect
+  Constants.cpp
+  Dialect.cpp
+  Dim.cpp
+  Graph.cpp
+  IndexingOps.cpp
+  MatMulOp.cpp
+  MathOps.cpp
+  NetworkOps.cpp
+  OnnxTypes.cpp
+  OpaqueOp.cpp
+  Operators.cpp
+  Ops.cpp
+  ShapeAnalysis.cpp
+  ShapeOps.cpp
+  ShapeRules.cpp
+  ShapeValues.cpp
+  Specialize.cpp
+  SubgraphOp.cpp
+  TensorFacts.cpp
+  WindowOps.cpp
+  USES AoeSupport)

@@ -1,0 +1,81 @@
+#include "aoe/Dialect/Ascend/Constants.h"
+
+using namespace mlir;
+
+namespace aoe::ascend {
+
+DenseElementsAttr getConstantElements(Value value) {
+  auto constant = value.getDefiningOp<ConstantOp>();
+  // The verifier asks before the constant itself has been verified.
+  return constant ? dyn_cast_or_null<DenseIntOrFPElementsAttr>(
+                        constant.getProperties().value)
+                  : nullptr;
+}
+
+std::optional<double> getSplatValue(Value value) {
+  DenseElementsAttr elements = getConstantElements(value);
+  if (!elements || !elements.isSplat())
+    return std::nullopt;
+  Type element = elements.getElementType();
+  if (isa<FloatType>(element))
+    return FloatAttr::getValueAsDouble(elements.getSplatValue<APFloat>());
+  if (!element.isInteger())
+    return std::nullopt;
+  return elements.getSplatValue<APInt>().roundToDouble(
+      /*isSigned=*/!element.isUnsignedInteger() && !element.isInteger(1));
+}
+
+bool isFixed(Value value) {
+  // The bound keeps the question cheap for every value of a large graph.
+  constexpr int maxVisited = 64;
+  SmallVector<Value> pending{value};
+  for (int visited = 0; !pending.empty(); ++visited) {
+    Operation *op = pending.pop_back_val().getDefiningOp();
+    if (!op || isa<OpaqueOp, SubgraphOp>(op) || visited == maxVisited)
+      return false;
+    llvm::append_range(pending, op->getOperands());
+  }
+  return true;
+}
+
+int64_t getElementBytes(Type element) {
+  if (auto complex = dyn_cast<ComplexType>(element))
+    return 2 * getElementBytes(complex.getElementType());
+  return element.isIntOrFloat() ? ceilDiv(element.getIntOrFloatBitWidth(), 8)
+                                : 1;
+}
+
+DenseElementsAttr elementsFromBytes(RankedTensorType type, StringRef bytes) {
+  if (!type.getElementType().isInteger(1))
+    return DenseElementsAttr::getFromRawBuffer(type,
+                                               {bytes.data(), bytes.size()});
+  SmallVector<bool> flags;
+  for (char byte : bytes)
+    flags.push_back(byte != 0);
+  return DenseElementsAttr::get(type, ArrayRef<bool>(flags));
+}
+
+std::string bytesFromElements(DenseElementsAttr elements) {
+  std::string bytes;
+  if (elements.getElementType().isInteger(1)) {
+    for (bool flag : elements.getValues<bool>())
+      bytes.push_back(char(flag));
+    return bytes;
+  }
+  ArrayRef<char> raw = elements.getRawData();
+  int64_t copies = elements.isSplat() ? elements.getNumElements() : 1;
+  for (int64_t copy = 0; copy < copies; ++copy)
+    bytes.append(raw.data(), raw.size());
+  return bytes;
+}
+
+DenseElementsAttr elementsFromIntegers(RankedTensorType type,
+                                       ArrayRef<int64_t> values) {
+  SmallVector<APInt> elements;
+  for (int64_t value : values)
+    elements.push_back(
+        APInt(64, value).sextOrTrunc(type.getElementTypeBitWidth()));
+  return DenseElementsAttr::get(type, elements);
+}
+
+} // namespace aoe::ascend

@@ -1,0 +1,95 @@
+#include "aoe/Dialect/Ascend/Graph.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+#include "aoe/Dialect/Ascend/Dialect.cpp.inc"
+#include "aoe/Dialect/Ascend/Enums.cpp.inc"
+#include "aoe/Dialect/Ascend/Interfaces.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "aoe/Dialect/Ascend/Types.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "aoe/Dialect/Ascend/Attrs.cpp.inc"
+
+namespace aoe::ascend {
+
+void AscendDialect::initialize() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "aoe/Dialect/Ascend/Types.cpp.inc"
+      >();
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "aoe/Dialect/Ascend/Attrs.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "aoe/Dialect/Ascend/Ops.cpp.inc"
+      >();
+}
+
+template <typename Element>
+static bool isArrayOf(Attribute attribute) {
+  auto array = dyn_cast<ArrayAttr>(attribute);
+  return array && llvm::all_of(array, llvm::IsaPred<Element>);
+}
+
+static bool isSuggestionList(Attribute attribute) {
+  return isArrayOf<SuggestionAttr>(attribute) &&
+         llvm::all_of(cast<ArrayAttr>(attribute), [](Attribute entry) {
+           return isArrayOf<StringAttr>(
+               cast<SuggestionAttr>(entry).getOperators());
+         });
+}
+
+static LogicalResult require(bool isValid, Operation *op,
+                             NamedAttribute attribute) {
+  if (isValid)
+    return success();
+  return op->emitOpError("has an unknown or malformed attribute ")
+         << attribute.getName();
+}
+
+LogicalResult
+AscendDialect::verifyOperationAttribute(Operation *op,
+                                        NamedAttribute attribute) {
+  Attribute value = attribute.getValue();
+  return require(llvm::StringSwitch<bool>(attribute.getName())
+                     .Case(attr::source, isa<SourceAttr>(value))
+                     .Case(attr::search, isa<SearchAttr>(value))
+                     .Case(attr::specializes, isa<FlatSymbolRefAttr>(value))
+                     .Case(attr::dynamicDims, isArrayOf<DynamicDimAttr>(value))
+                     .Case(attr::suggestions, isSuggestionList(value))
+                     .Case(attr::dynamic, isArrayOf<StringAttr>(value))
+                     .Case(attr::fusion, isa<FusionAttr>(value))
+                     .Default(false),
+                 op, attribute);
+}
+
+LogicalResult
+AscendDialect::verifyRegionArgAttribute(Operation *op, unsigned, unsigned index,
+                                        NamedAttribute attribute) {
+  if (attribute.getName() != attr::dims)
+    return verifyRegionResultAttribute(op, 0, index, attribute);
+  auto type = dyn_cast<RankedTensorType>(
+      cast<FunctionOpInterface>(op).getArgumentTypes()[index]);
+  return require(type && isArrayOf<StringAttr>(attribute.getValue()) &&
+                     cast<ArrayAttr>(attribute.getValue()).size() ==
+                         type.getShape().size(),
+                 op, attribute);
+}
+
+LogicalResult
+AscendDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
+                                           NamedAttribute attribute) {
+  return require(attribute.getName() == attr::name &&
+                     isa<StringAttr>(attribute.getValue()),
+                 op, attribute);
+}
+
+} // namespace aoe::ascend

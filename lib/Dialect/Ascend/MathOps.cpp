@@ -1,0 +1,73 @@
+#include "ShapeRules.h"
+
+#include "aoe/Support/Text.h"
+
+using namespace mlir;
+
+namespace aoe::ascend {
+
+static Error requireBooleans(Type element, StringRef role) {
+  if (element.isInteger(1) || isa<ForeignType>(element))
+    return Error::success();
+  return makeError("{} must be i1, not {}", role, printed(element));
+}
+
+static Dims dropAxes(const Dims &shape, ArrayRef<bool> dropped, bool keepDims) {
+  Dims result;
+  for (auto [dim, drop] : llvm::zip(shape, dropped))
+    if (!drop || keepDims)
+      result.push_back(drop ? 1 : dim);
+  return result;
+}
+
+Expected<FactsList> UnaryOp::inferResults(ArrayRef<TensorFacts> in) {
+  if (getKind() == UnaryKind::Not)
+    AOE_CHECK(requireBooleans(in[0].element, "the input"));
+  return oneResult(getKind() == UnaryKind::IsNan
+                       ? IntegerType::get(getContext(), 1)
+                       : in[0].element,
+                   in[0].shape);
+}
+
+Expected<FactsList> BinaryOp::inferResults(ArrayRef<TensorFacts> in) {
+  AOE_TRY(Type element,
+          commonElement(getKind() == BinaryKind::Pow ? in.take_front() : in));
+  if (llvm::is_contained({BinaryKind::And, BinaryKind::Or, BinaryKind::Xor},
+                         getKind()))
+    AOE_CHECK(requireBooleans(element, "the operands"));
+  AOE_TRY(std::optional<Dims> shape, broadcast(in));
+  return oneResult(isComparison() ? IntegerType::get(getContext(), 1) : element,
+                   shape);
+}
+
+Expected<FactsList> WhereOp::inferResults(ArrayRef<TensorFacts> in) {
+  AOE_CHECK(requireBooleans(in[0].element, "the condition"));
+  AOE_TRY(Type element, commonElement(in.drop_front()));
+  AOE_TRY(std::optional<Dims> shape, broadcast(in));
+  return oneResult(element, shape);
+}
+
+Expected<FactsList> CastOp::inferResults(ArrayRef<TensorFacts> in) {
+  return oneResult(getType().getElementType(), in[0].shape);
+}
+
+Expected<FactsList> ReduceOp::inferResults(ArrayRef<TensorFacts> in) {
+  const std::optional<Dims> &shape = in[0].shape;
+  if (!shape)
+    return oneResult(in[0].element, std::nullopt);
+  AOE_TRY(SmallVector<bool> reduced, markAxes(getAxes(), shape->size()));
+  if (getAxes().empty())
+    llvm::fill(reduced, true);
+  return oneResult(in[0].element, dropAxes(*shape, reduced, getKeepDims()));
+}
+
+Expected<FactsList> ArgOp::inferResults(ArrayRef<TensorFacts> in) {
+  Type index = IntegerType::get(getContext(), 64);
+  const std::optional<Dims> &shape = in[0].shape;
+  if (!shape)
+    return oneResult(index, std::nullopt);
+  AOE_TRY(SmallVector<bool> reduced, markAxes(getAxis(), shape->size()));
+  return oneResult(index, dropAxes(*shape, reduced, getKeepDims()));
+}
+
+} // namespace aoe::ascend

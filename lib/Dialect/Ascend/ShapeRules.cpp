@@ -1,0 +1,123 @@
+#include "ShapeRules.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+#include "aoe/Support/Text.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace aoe::ascend {
+
+Expected<Type> commonElement(ArrayRef<TensorFacts> operands) {
+  Type common = operands.front().element;
+  for (const TensorFacts &operand : operands.drop_front()) {
+    if (isa<ForeignType>(common))
+      common = operand.element;
+    else if (operand.element != common && !isa<ForeignType>(operand.element))
+      return makeError("element types {} and {} differ", printed(common),
+                       printed(operand.element));
+  }
+  return common;
+}
+
+Error requireIntegers(const TensorFacts &operand, StringRef role) {
+  if (isa<IntegerType, ForeignType>(operand.element))
+    return Error::success();
+  return makeError("{} must be integers, not {}", role,
+                   printed(operand.element));
+}
+
+Error requireRankAtLeast(const Dims &shape, size_t rank, StringRef role) {
+  if (shape.size() >= rank)
+    return Error::success();
+  return makeError("{} must have a rank of at least {}, but is {}", role, rank,
+                   formatDims(shape));
+}
+
+Expected<Dim> unify(const Dim &lhs, const Dim &rhs, StringRef what) {
+  if (lhs.isConstant() && rhs.isConstant() && lhs != rhs)
+    return makeError("{} differ: {} and {}", what, lhs.str(), rhs.str());
+  return rhs.isConstant() || lhs.isUnknown() ? rhs : lhs;
+}
+
+Expected<Dims> broadcast(ArrayRef<Dim> lhs, ArrayRef<Dim> rhs) {
+  ArrayRef<Dim> shorter = lhs.size() < rhs.size() ? lhs : rhs;
+  Dims result(lhs.size() < rhs.size() ? rhs : lhs);
+  for (auto [dim, other] :
+       llvm::zip(llvm::reverse(result), llvm::reverse(shorter))) {
+    if (other == 1 || other == dim)
+      continue;
+    if (dim != 1 && dim.isConstant() && other.isConstant())
+      return makeError("shapes {} and {} do not broadcast", formatDims(lhs),
+                       formatDims(rhs));
+    if (dim == 1 || other.isConstant())
+      dim = other;
+    else if (!dim.isConstant())
+      dim = Dim::max(dim, other);
+  }
+  return result;
+}
+
+Expected<std::optional<Dims>> broadcast(ArrayRef<TensorFacts> operands) {
+  Dims result;
+  for (const TensorFacts &operand : operands) {
+    if (!operand.shape)
+      return std::nullopt;
+    AOE_TRY(result, broadcast(result, *operand.shape));
+  }
+  return result;
+}
+
+Error checkSizes(const TensorFacts &facts) {
+  if (!facts.shape)
+    return Error::success();
+  Dim count = 1;
+  for (const Dim &dim : *facts.shape) {
+    int64_t size = dim.getConstant().value_or(1);
+    if (size < 0)
+      return makeError("shape {} has a negative size",
+                       formatDims(*facts.shape));
+    count = count * std::max<int64_t>(size, 1);
+  }
+  if (count.getConstant().value_or(INT64_MAX) > maxTensorElements)
+    return makeError("shape {} has more than 2^48 elements",
+                     formatDims(*facts.shape));
+  return Error::success();
+}
+
+Expected<FactsList> inferResults(Operation *op, ArrayRef<TensorFacts> in) {
+  AOE_TRY(FactsList results,
+          cast<ShapeFunctionOpInterface>(op).inferResults(in));
+  for (const TensorFacts &result : results)
+    AOE_CHECK(checkSizes(result));
+  return results;
+}
+
+LogicalResult verifyShapeFunction(Operation *op) {
+  SmallVector<TensorFacts, 3> in;
+  for (Value operand : op->getOperands()) {
+    DenseElementsAttr elements = getConstantElements(operand);
+    in.push_back(elements ? TensorFacts::ofConstant(elements)
+                          : TensorFacts::ofType(operand.getType()));
+    if (Error error = checkSizes(in.back()))
+      return op->emitOpError(toString(std::move(error)));
+  }
+  Expected<FactsList> results = inferResults(op, in);
+  if (!results)
+    return op->emitOpError(toString(results.takeError()));
+  for (auto [facts, declared] : llvm::zip(*results, op->getResultTypes())) {
+    Type element = getElementTypeOrSelf(declared);
+    bool elementsAgree = element == facts.element ||
+                         isa<ForeignType>(element) ||
+                         isa<ForeignType>(facts.element);
+    if (!elementsAgree ||
+        failed(verifyCompatibleShape(declared, facts.toType())))
+      return op->emitOpError("has the result type ")
+             << declared << ", but its operands give " << facts.toType();
+  }
+  return success();
+}
+
+} // namespace aoe::ascend

@@ -1,0 +1,112 @@
+#include "aoe/Dialect/Ascend/Specialize.h"
+
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+
+#include "mlir/IR/SymbolTable.h"
+
+using namespace mlir;
+
+namespace aoe::ascend {
+namespace {
+
+/// The size of each symbol; dynamic for one that was given two.
+using Bindings = llvm::StringMap<int64_t>;
+
+Expected<BlockArgument> findInput(Graph graph, StringRef name) {
+  std::vector<std::string> names;
+  for (BlockArgument argument : graph.getArguments())
+    if (names.emplace_back(getInputName(graph, argument.getArgNumber())) ==
+        name)
+      return argument;
+  return makeError("there is no input '{}'; the inputs are '{}'", name,
+                   fmt::join(names, "', '"));
+}
+
+/// Returns whether a size that the graph had fixed was replaced.
+Expected<bool> applyShape(Graph graph, const InputShape &shape,
+                          Bindings &bindings) {
+  AOE_TRY(BlockArgument input, findInput(graph, shape.name));
+  TensorType type = typeOf(input);
+  Extents sizes = type.hasRank()
+                      ? Extents(type.getShape())
+                      : Extents(shape.sizes.size(), ShapedType::kDynamic);
+  if (sizes.size() != shape.sizes.size())
+    return makeError("'{}' is {}, which has {} axes, but was given {}",
+                     shape.name, formatType(type), sizes.size(),
+                     shape.sizes.size());
+  bool replaces = false;
+  for (auto [axis, size, given] : llvm::enumerate(sizes, shape.sizes)) {
+    if (ShapedType::isDynamic(given))
+      continue;
+    replaces |= ShapedType::isStatic(size) && size != given;
+    size = given;
+    auto [entry, isNew] = bindings.try_emplace(
+        getInputSymbol(graph, input.getArgNumber(), axis), given);
+    if (entry->second != given)
+      entry->second = ShapedType::kDynamic;
+  }
+  input.setType(type.clone(sizes));
+  if (Error error = checkSizes(TensorFacts::ofType(input.getType())))
+    return inContext(fmt::format("'{}'", shape.name), std::move(error));
+  if (replaces)
+    emitWarning(UnknownLoc::get(graph.getContext()))
+        << "input '" << shape.name << "' is fixed at " << formatType(type)
+        << ", and is made " << formatType(typeOf(input));
+  return replaces;
+}
+
+void bindSymbols(Value value, Attribute symbolList, const Bindings &bindings) {
+  auto symbols = dyn_cast_or_null<ArrayAttr>(symbolList);
+  if (!symbols || !typeOf(value).hasRank())
+    return;
+  Extents sizes(shapeOf(value));
+  for (auto [size, symbol] :
+       llvm::zip(sizes, symbols.getAsValueRange<StringAttr>()))
+    if (auto found = bindings.find(symbol);
+        found != bindings.end() && ShapedType::isDynamic(size))
+      size = found->second;
+  value.setType(typeOf(value).clone(sizes));
+}
+
+/// Sizes that followed from the old inputs must not stand in for unknown ones.
+void forgetSizes(Graph graph) {
+  graph.walk([](ShapeFunctionOpInterface op) {
+    for (Value result : op->getResults())
+      if (typeOf(result).hasRank() && op->getNumOperands() > 0)
+        result.setType(typeOf(result).clone(
+            Extents(shapeOf(result).size(), ShapedType::kDynamic)));
+  });
+}
+
+} // namespace
+
+Expected<Graph> specializeGraph(Graph graph, ArrayRef<InputShape> shapes) {
+  OwningOpRef<Graph> clone = graph.clone();
+  inlineSubgraphs(*clone);
+  Bindings bindings;
+  for (const InputShape &shape : shapes) {
+    AOE_TRY(bool replaces, applyShape(*clone, shape, bindings));
+    if (replaces)
+      forgetSizes(*clone);
+  }
+  for (BlockArgument input : clone->getArguments())
+    bindSymbols(input, clone->getArgAttr(input.getArgNumber(), attr::dims),
+                bindings);
+  clone->walk([&](OpaqueOp op) {
+    if (ArrayAttr symbols = op.getResultDimsAttr())
+      for (auto [result, list] : llvm::zip(op.getResults(), symbols))
+        bindSymbols(result, list, bindings);
+  });
+
+  if (failed(refineTypes(*clone)))
+    return makeError("the model does not accept these shapes");
+
+  clone->setSymName((graph.getSymName() + "_fixed").str());
+  clone.get()->setAttr(attr::specializes, FlatSymbolRefAttr::get(graph));
+  SymbolTable(graph->getParentOp())
+      .insert(*clone, std::next(graph->getIterator()));
+  return clone.release();
+}
+
+} // namespace aoe::ascend

@@ -1,0 +1,63 @@
+#include "aoe/Driver/Commands.h"
+
+#include "aoe/Dialect/Ascend/Graph.h"
+#include "aoe/Driver/Session.h"
+#include "aoe/Support/Files.h"
+
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+
+using namespace mlir;
+
+namespace aoe {
+
+/// MLIR's own driver serves the flags that test diagnostics. It reads only
+/// MLIR.
+static LogicalResult runTestDriver(Session &session, StringRef input,
+                                   StringRef output,
+                                   const MlirOptMainConfig &config) {
+  auto file = readFile(input);
+  if (!file)
+    return session.check(file.takeError());
+  DialectRegistry registry;
+  registerDialects(registry);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  LogicalResult result = MlirOptMain(
+      stream, llvm::MemoryBuffer::getMemBufferCopy((*file)->getBuffer(), input),
+      registry, config);
+  return failed(result) ? failure() : session.check(writeFile(output, text));
+}
+
+LogicalResult optimizeFile(StringRef input, StringRef output) {
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  Session session(input);
+  if (config.shouldVerifyDiagnostics() || !config.inputSplitMarker().empty() ||
+      config.shouldEmitBytecode() || config.shouldVerifyRoundtrip() ||
+      config.shouldShowDialects() || config.shouldListPasses())
+    return runTestDriver(session, input, output, config);
+  if (failed(session.load()) || failed(session.run([&](PassManager &manager) {
+        manager.enableVerifier(config.shouldVerifyPasses());
+        return success(succeeded(applyPassManagerCLOptions(manager)) &&
+                       succeeded(config.setupPassPipeline(manager)));
+      })))
+    return failure();
+  return session.print(output);
+}
+
+LogicalResult translateOnnxFile(StringRef input, StringRef output) {
+  Session session(input);
+  if (failed(session.load()))
+    return failure();
+  auto source = session.getModule()->getAttrOfType<ascend::SourceAttr>(
+      ascend::attr::source);
+  if (source.getFormat() != "onnx")
+    return session.check(makeError("this is not an ONNX model"));
+  if (failed(session.run([](PassManager &manager) {
+        manager.addPass(createInferShapes());
+        return success();
+      })))
+    return failure();
+  return session.print(output);
+}
+
+} // namespace aoe

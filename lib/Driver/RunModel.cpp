@@ -1,0 +1,161 @@
+#include "TestData.h"
+
+#include "aoe/Dialect/Ascend/Specialize.h"
+#include "aoe/Driver/Commands.h"
+#include "aoe/Driver/Session.h"
+#include "aoe/Support/Files.h"
+#include "aoe/Support/Stopwatch.h"
+#include "aoe/Target/Host/CompiledModel.h"
+#include "aoe/Target/Host/HostTarget.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+namespace fs = llvm::sys::fs;
+
+namespace aoe {
+namespace {
+
+Error checkOptions(const RunOptions &options) {
+  if (!(options.tolerance >= 0))
+    return makeError("--tolerance must not be negative, but is '{}'",
+                     options.tolerance);
+  if (!(options.benchSeconds >= 0))
+    return makeError("--bench-seconds must not be negative, but is '{}'",
+                     options.benchSeconds);
+  // A mistyped folder would otherwise run, and be timed, as if it were tuned.
+  if (options.bank != defaultBankFolder && options.bank != "none" &&
+      !fs::is_directory(options.bank))
+    return makeError("the bank '{}' is not a folder", options.bank);
+  return Error::success();
+}
+
+/// The folder as given or, failing that, beside the model.
+Expected<std::string> findTestData(const RunOptions &options) {
+  if (options.testData.empty() || fs::is_directory(options.testData))
+    return options.testData;
+  std::string beside =
+      joinPath(llvm::sys::path::parent_path(options.model), options.testData);
+  if (fs::is_directory(beside))
+    return beside;
+  return makeError("the test data '{}' is not a folder", options.testData);
+}
+
+/// Leaves only the graph to run in the module: one that has exactly the inputs'
+/// types and perhaps schedules, or else a new clone of `original` for them.
+Expected<Graph> selectGraph(ModuleOp module, Graph original,
+                            ArrayRef<Tensor> inputs) {
+  auto types = llvm::map_to_vector(
+      inputs, [](const Tensor &input) -> Type { return input.getType(); });
+  SmallVector<Graph> graphs = llvm::to_vector(module.getOps<Graph>());
+  Graph chosen;
+  for (Graph graph : graphs)
+    if ((graph == original || getOriginal(graph) == original) &&
+        llvm::equal(graph.getArgumentTypes(), types))
+      chosen = graph;
+  if (!chosen) {
+    std::vector<InputShape> shapes;
+    for (auto [index, input] : llvm::enumerate(inputs))
+      shapes.push_back(
+          {getInputName(original, index), Extents(input.getShape())});
+    AOE_TRY(chosen, specializeGraph(original, shapes));
+  }
+  for (Graph graph : graphs)
+    if (graph != chosen)
+      graph.erase();
+  chosen->removeAttr(attr::specializes);
+  return chosen;
+}
+
+LogicalResult prepareForHost(Session &session, const RunOptions &options) {
+  auto search = session.getModule()->getAttrOfType<SearchAttr>(attr::search);
+  std::string target = host::targetName.str();
+  return session.run([&](PassManager &manager) {
+    if (search && search.getTarget() != target)
+      manager.addPass(createInlineSubgraphs());
+    manager.addPass(createInferShapes());
+    manager.addPass(createFoldMatMulOperands());
+    manager.addPass(createPartition({target, options.threads}));
+    manager.addPass(createApplyBank({target, options.threads, options.bank}));
+    return success();
+  });
+}
+
+Error benchmark(host::CompiledModel &model, Graph graph,
+                ArrayRef<Tensor> inputs, double seconds, double compileSeconds,
+                int64_t threads) {
+  constexpr size_t leastRuns = 5;
+  std::vector<double> samples;
+  for (Stopwatch total;
+       samples.size() < leastRuns || total.seconds() < seconds;) {
+    Stopwatch stopwatch;
+    AOE_CHECK(model.run(inputs).takeError());
+    samples.push_back(stopwatch.microseconds());
+  }
+  auto scheduled =
+      llvm::count_if(graph.getOps<SubgraphOp>(),
+                     [](SubgraphOp op) { return bool(op.getScheduleAttr()); });
+  llvm::outs() << fmt::format(
+      R"({{"min_us": {:.3f}, "median_us": {:.3f}, "compile_s": {:.3f}, )"
+      R"("source": "measured", "runs": {}, "threads": {}, "scheduled_kernels": {}}})"
+      "\n",
+      *llvm::min_element(samples), median(samples), compileSeconds,
+      samples.size(), threads, scheduled);
+  return Error::success();
+}
+
+Error compareAndWrite(Graph graph, ArrayRef<Tensor> outputs, StringRef testData,
+                      const RunOptions &options) {
+  Error mismatch = testData.empty() ? Error::success()
+                                    : compareOutputs(graph, outputs, testData,
+                                                     options.tolerance);
+  // Wrong outputs are worth a look, but must not replace the right ones.
+  if (options.outputFolder.empty() ||
+      (mismatch && fs::equivalent(testData, options.outputFolder)))
+    return mismatch;
+  return joinErrors(std::move(mismatch),
+                    writeOutputs(graph, outputs, options.outputFolder));
+}
+
+Error runLoaded(Session &session, const RunOptions &options,
+                const Stopwatch &sinceStart) {
+  AOE_CHECK(checkOptions(options));
+  AOE_TRY(std::string testData, findTestData(options));
+  ModuleOp module = session.getModule();
+  Graph active = getActiveGraphs(module).value_or(SmallVector<Graph>()).front();
+  Graph original = getOriginal(active) ? getOriginal(active) : active;
+  // A clone's shapes may replace sizes that its original fixes.
+  Expected<Tensors> read = testData.empty() ? makeSeededInputs(active)
+                                            : readInputs(active, testData);
+  if (!read && original != active && !testData.empty()) {
+    llvm::consumeError(read.takeError());
+    read = readInputs(original, testData);
+  }
+  AOE_TRY(Tensors inputs, std::move(read));
+  AOE_TRY(Graph graph, selectGraph(module, original, inputs));
+  if (failed(prepareForHost(session, options)))
+    return makeError("the model cannot be compiled");
+
+  host::Machine machine = host::Machine::detect(options.threads);
+  AOE_TRY(auto model, host::CompiledModel::compile(graph, machine));
+  double compileSeconds = sinceStart.seconds();
+  AOE_TRY(Tensors outputs, model->run(inputs));
+  AOE_CHECK(compareAndWrite(graph, outputs, testData, options));
+  if (!options.benchmarks)
+    return Error::success();
+  return benchmark(*model, graph, inputs, options.benchSeconds, compileSeconds,
+                   machine.threads);
+}
+
+} // namespace
+
+LogicalResult runModel(const RunOptions &options) {
+  Stopwatch sinceStart;
+  Session session(options.model);
+  return failed(session.load())
+             ? failure()
+             : session.check(runLoaded(session, options, sinceStart));
+}
+
+} // namespace aoe

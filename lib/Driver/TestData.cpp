@@ -1,0 +1,137 @@
+#include "TestData.h"
+
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Export/Onnx.h"
+#include "aoe/Import/Onnx.h"
+#include "aoe/Support/Files.h"
+#include "aoe/Support/Text.h"
+#include "aoe/Tuning/Strategy.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe {
+
+static std::string pathOf(StringRef folder, StringRef role, size_t index) {
+  return joinPath(folder, fmt::format("{}_{}.pb", role, index));
+}
+
+/// NumPy has no bf16, so ONNX's tools store it as its bits.
+static DenseElementsAttr readAs(DenseElementsAttr elements, Type wanted) {
+  return wanted.isBF16() && elements.getElementType().isUnsignedInteger(16)
+             ? elements.bitcast(wanted)
+             : elements;
+}
+
+Expected<Tensors> readInputs(Graph graph, StringRef folder) {
+  llvm::StringMap<unsigned> numberOf;
+  for (unsigned index = 0; index < graph.getNumArguments(); ++index)
+    numberOf[getInputName(graph, index)] = index;
+  Tensors inputs(graph.getNumArguments());
+  for (unsigned index = 0; index < inputs.size(); ++index) {
+    std::string path = pathOf(folder, "input", index);
+    AOE_TRY(NamedElements file, importOnnxTensor(path, *graph.getContext()));
+    unsigned number =
+        numberOf.contains(file.name) ? numberOf[file.name] : index;
+    TensorType declared = typeOf(graph.getArgument(number));
+    file.elements = readAs(file.elements, declared.getElementType());
+    if (inputs[number])
+      return makeError("'{}' gives the input '{}' a second time", path,
+                       getInputName(graph, number));
+    if (file.elements.getElementType() != declared.getElementType() ||
+        failed(verifyCompatibleShape(file.elements.getType(), declared)))
+      return makeError("'{}' holds {}, but the input '{}' is {}", path,
+                       formatType(cast<TensorType>(file.elements.getType())),
+                       getInputName(graph, number), formatType(declared));
+    AOE_TRY(inputs[number], Tensor::fromElements(file.elements));
+  }
+  return inputs;
+}
+
+Expected<Tensors> makeSeededInputs(Graph graph) {
+  tuning::Random random(1);
+  Tensors inputs;
+  for (BlockArgument argument : graph.getArguments()) {
+    if (!typeOf(argument).hasStaticShape())
+      return makeError(
+          "the input '{}' is {}; give --test-data to fix its shape",
+          getInputName(graph, argument.getArgNumber()),
+          formatType(typeOf(argument)));
+    AOE_TRY(Tensor input,
+            Tensor::allocate(cast<RankedTensorType>(argument.getType())));
+    for (int64_t index = 0; input.isFloat() && index < input.size(); ++index)
+      input.setFloat(index, 2 * random.fraction() - 1);
+    inputs.push_back(input);
+  }
+  return inputs;
+}
+
+Error writeOutputs(Graph graph, ArrayRef<Tensor> outputs, StringRef folder) {
+  AOE_CHECK(createFolder(folder));
+  for (auto [index, output] : llvm::enumerate(outputs))
+    AOE_CHECK(exportOnnxTensor(pathOf(folder, "output", index),
+                               getOutputName(graph, index), output.getType(),
+                               output.bytes()));
+  return Error::success();
+}
+
+/// How close the two are, or an error that says how far apart.
+static Expected<std::string> compare(const Tensor &actual,
+                                     const Tensor &expected, double tolerance) {
+  if (actual.getType() != expected.getType())
+    return makeError("it is {}, not {}", formatType(actual.getType()),
+                     formatType(expected.getType()));
+  Deviation deviation = measureDeviation(actual, expected);
+  bool matches = false;
+  std::string summary;
+  if (auto real = dyn_cast<FloatType>(actual.getType().getElementType())) {
+    // No 16-bit result can be closer than its own rounding.
+    matches = deviation.isWithin(std::max(
+        tolerance, std::ldexp(2.0, 1 - int(real.getFPMantissaWidth()))));
+    summary = fmt::format(
+        "the largest error is {:.3g}, and the largest magnitude {:.3g}",
+        deviation.largestError, deviation.magnitude);
+  } else {
+    // Rounding can tip a label where two scores are all but equal.
+    constexpr int64_t elementsPerTie = 1000;
+    matches = deviation.differingElements <=
+              (tolerance > 0 ? expected.size() / elementsPerTie : 0);
+    summary = fmt::format("{} of {} elements differ",
+                          deviation.differingElements, expected.size());
+  }
+  if (!matches)
+    return makeError("{}", summary);
+  return summary;
+}
+
+Error compareOutputs(Graph graph, ArrayRef<Tensor> outputs, StringRef folder,
+                     double tolerance) {
+  Error mismatches = Error::success();
+  for (auto [index, output] : llvm::enumerate(outputs)) {
+    std::string path = pathOf(folder, "output", index);
+    if (!llvm::sys::fs::exists(path))
+      continue;
+    auto check = [&]() -> Expected<std::string> {
+      AOE_TRY(NamedElements file, importOnnxTensor(path, *graph.getContext()));
+      AOE_TRY(Tensor expected,
+              Tensor::fromElements(
+                  readAs(file.elements, output.getType().getElementType())));
+      return compare(output, expected, tolerance);
+    };
+    std::string name = getOutputName(graph, index);
+    if (Expected<std::string> summary = check())
+      llvm::errs() << toPrintable(fmt::format("output '{}' matches: {}", name,
+                                              *summary))
+                   << '\n';
+    else
+      mismatches = joinErrors(
+          std::move(mismatches),
+          inContext(fmt::format("output '{}' does not match '{}'", name, path),
+                    summary.takeError()));
+  }
+  return mismatches;
+}
+
+} // namespace aoe

@@ -1,0 +1,2 @@
+aoe_library(AoeExport OnnxTensor.cpp USES AoeDialect)
+aoe_use_onnx(AoeExport)

@@ -1,0 +1,215 @@
+#include "Node.h"
+
+#include "aoe/Dialect/Ascend/OnnxTypes.h"
+
+#include <limits>
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::onnx_import {
+
+static bool createUnary(Node &node, UnaryKind kind, float alpha = 0,
+                        float beta = 0) {
+  auto op = node.create<UnaryOp>(node.input(0));
+  op.setKind(kind);
+  if (alpha != 0)
+    op.setAlphaAttr(node.builder.getF32FloatAttr(alpha));
+  if (beta != 0)
+    op.setBetaAttr(node.builder.getF32FloatAttr(beta));
+  return true;
+}
+
+static bool convertClip(Node &node) {
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  auto bound = [&](StringRef name, size_t index,
+                   float fallback) -> std::optional<float> {
+    if (!node.input(index))
+      return node.getFloat(name, fallback);
+    const TensorFacts &facts = node.factsOf(index);
+    if (facts.floats.size() != 1 || facts.element.isF64())
+      return std::nullopt;
+    return float(facts.floats[0]);
+  };
+  std::optional<float> low = bound("min", 1, -infinity);
+  std::optional<float> high = bound("max", 2, infinity);
+  if (low && high && isa<FloatType>(node.factsOf(0).element))
+    return createUnary(node, UnaryKind::Clip, *low, *high);
+  if (!node.proto.attribute().empty())
+    return false;
+  node.outputs = {node.input(0)};
+  if (node.input(1))
+    node.binary(BinaryKind::Max, node.outputs[0], node.input(1));
+  if (node.input(2))
+    node.binary(BinaryKind::Min, node.outputs[0], node.input(2));
+  return true;
+}
+
+static bool chainBinary(Node &node, BinaryKind kind) {
+  SmallVector<Value> inputs = node.presentInputs();
+  node.outputs = {inputs.front()};
+  for (Value input : llvm::drop_begin(inputs))
+    node.binary(kind, node.outputs[0], input);
+  return true;
+}
+
+static bool convertMean(Node &node) {
+  Type element = node.factsOf(0).element;
+  if (!isa<FloatType>(element))
+    return false;
+  chainBinary(node, BinaryKind::Add);
+  node.binary(
+      BinaryKind::Div, node.outputs[0],
+      node.constantScalar(double(node.presentInputs().size()), element));
+  return true;
+}
+
+static bool createCast(Node &node, Type element) {
+  if (isa<ForeignType>(element))
+    return false;
+  node.create<CastOp>(node.input(0))
+      .getResult()
+      .setType(UnrankedTensorType::get(element));
+  return true;
+}
+
+static bool convertReduce(Node &node, ReduceKind kind) {
+  std::optional<Extents> axes = node.getConstantList("axes", 1);
+  if (!axes || (axes->empty() && node.getInt("noop_with_empty_axes", 0)))
+    return false;
+  auto op = node.create<ReduceOp>(node.input(0));
+  op.setKind(kind);
+  op.setAxes(*axes);
+  op.setKeepDims(node.getInt("keepdims", 1));
+  return true;
+}
+
+static bool convertArg(Node &node, ExtremeKind kind) {
+  auto op = node.create<ArgOp>(node.input(0));
+  op.setKind(kind);
+  op.setAxis(node.getInt("axis", 0));
+  op.setKeepDims(node.getInt("keepdims", 1));
+  op.setLast(node.getInt("select_last_index", 0));
+  return true;
+}
+
+static void addUnaryConverters(Converters &converters) {
+  using enum UnaryKind;
+  for (auto [name, kind] :
+       std::initializer_list<std::pair<StringRef, UnaryKind>>{
+           {"Abs", Abs},
+           {"Neg", Neg},
+           {"Reciprocal", Reciprocal},
+           {"Sqrt", Sqrt},
+           {"Exp", Exp},
+           {"Log", Log},
+           {"Erf", Erf},
+           {"Tanh", Tanh},
+           {"Sin", Sin},
+           {"Cos", Cos},
+           {"Floor", Floor},
+           {"Ceil", Ceil},
+           {"Round", Round},
+           {"Sign", Sign},
+           {"Not", Not},
+           {"IsNaN", IsNan},
+           {"Relu", Relu},
+           {"Sigmoid", Sigmoid},
+           {"HardSwish", HardSwish},
+           {"Softplus", Softplus},
+           {"Mish", Mish}})
+    converters[name] = {1, 1, "",
+                        [kind](Node &node) { return createUnary(node, kind); }};
+  converters["LeakyRelu"] = {
+      1, 1, "alpha", [](Node &node) {
+        return createUnary(node, LeakyRelu, node.getFloat("alpha", 0.01F));
+      }};
+  converters["Elu"] = {1, 1, "alpha", [](Node &node) {
+                         return createUnary(node, Elu,
+                                            node.getFloat("alpha", 1));
+                       }};
+  converters["HardSigmoid"] = {
+      1, 1, "alpha beta", [](Node &node) {
+        return createUnary(node, HardSigmoid, node.getFloat("alpha", 0.2F),
+                           node.getFloat("beta", 0.5F));
+      }};
+  converters["Gelu"] = {1, 1, "approximate", [](Node &node) {
+                          return createUnary(
+                              node, node.getString("approximate", "") == "tanh"
+                                        ? GeluTanh
+                                        : Gelu);
+                        }};
+  converters["Clip"] = {1, 3, "min max", convertClip};
+}
+
+static void addBinaryConverters(Converters &converters) {
+  using enum BinaryKind;
+  using Table = std::initializer_list<std::pair<StringRef, BinaryKind>>;
+  for (auto [name, kind] : Table{{"Add", Add},
+                                 {"Sub", Sub},
+                                 {"Mul", Mul},
+                                 {"Div", Div},
+                                 {"Pow", Pow},
+                                 {"And", And},
+                                 {"Or", Or},
+                                 {"Xor", Xor},
+                                 {"Equal", Equal},
+                                 {"Less", Less},
+                                 {"LessOrEqual", LessOrEqual},
+                                 {"Greater", Greater},
+                                 {"GreaterOrEqual", GreaterOrEqual}})
+    converters[name] = {2, 2, "",
+                        [kind](Node &node) { return chainBinary(node, kind); }};
+  for (auto [name, kind] : Table{{"Sum", Add}, {"Max", Max}, {"Min", Min}})
+    converters[name] = {1, Converter::many, "",
+                        [kind](Node &node) { return chainBinary(node, kind); }};
+  converters["Mean"] = {1, Converter::many, "", convertMean};
+  converters["Mod"] = {2, 2, "fmod", [](Node &node) {
+                         return chainBinary(node, node.getInt("fmod", 0) ? Fmod
+                                                                         : Mod);
+                       }};
+  // Before opset 7 the slope was per channel, without broadcasting.
+  converters["PRelu"] = {2, 2, "", [](Node &node) {
+                           return node.opset >= 7 && chainBinary(node, Prelu);
+                         }};
+}
+
+static void addReduceConverters(Converters &converters) {
+  using enum ReduceKind;
+  for (auto [name, kind] :
+       std::initializer_list<std::pair<StringRef, ReduceKind>>{
+           {"ReduceSum", Sum},
+           {"ReduceMean", Mean},
+           {"ReduceMax", Max},
+           {"ReduceMin", Min},
+           {"ReduceProd", Prod},
+           {"ReduceL1", L1},
+           {"ReduceL2", L2}})
+    converters[name] = {
+        1, 2, "axes keepdims noop_with_empty_axes",
+        [kind](Node &node) { return convertReduce(node, kind); }};
+  for (auto [name, kind] :
+       {std::pair{"ArgMax", ExtremeKind::Max}, {"ArgMin", ExtremeKind::Min}})
+    converters[name] = {1, 1, "axis keepdims select_last_index",
+                        [kind](Node &node) { return convertArg(node, kind); }};
+}
+
+void addMathConverters(Converters &converters) {
+  addUnaryConverters(converters);
+  addBinaryConverters(converters);
+  addReduceConverters(converters);
+  converters["Where"] = {3, 3, "", [](Node &node) {
+                           return bool(
+                               node.create<WhereOp>(node.presentInputs()));
+                         }};
+  converters["Cast"] = {
+      1, 1, "to saturate", [](Node &node) {
+        return createCast(node, elementFromOnnxCode(node.getInt("to", 0),
+                                                    node.builder.getContext()));
+      }};
+  converters["CastLike"] = {2, 2, "saturate", [](Node &node) {
+                              return createCast(node, node.factsOf(1).element);
+                            }};
+}
+
+} // namespace aoe::onnx_import

@@ -1,0 +1,101 @@
+#include "aoe/Import/Onnx.h"
+
+#include "GraphImporter.h"
+#include "ModelFile.h"
+
+#include "aoe/Support/Text.h"
+
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+using namespace aoe::onnx_import;
+namespace path = llvm::sys::path;
+
+namespace aoe {
+
+/// Exporters give most graphs one of a few names, so the file's is more
+/// telling. Model zoos name every file "model.onnx", and then the folder's is.
+static std::string nameModel(StringRef absolutePath) {
+  StringRef stem = path::stem(absolutePath);
+  StringRef folder = path::filename(path::parent_path(absolutePath));
+  return toValidUtf8(stem == "model" && folder.size() > 1 ? folder : stem);
+}
+
+static FailureOr<Graph> declareGraph(const onnx::GraphProto &proto,
+                                     OpBuilder &builder) {
+  SmallVector<const onnx::ValueInfoProto *> inputs = getRealInputs(proto);
+  SmallVector<Type> types;
+  SmallVector<DictionaryAttr> attributes;
+  for (const onnx::ValueInfoProto *input : inputs) {
+    Expected<DeclaredType> declared =
+        convertType(input->type(), builder.getContext());
+    if (!declared)
+      return emitError(builder.getUnknownLoc())
+             << "input '" << input->name()
+             << "': " << toString(declared.takeError());
+    types.push_back(declared->type);
+    NamedAttrList list;
+    list.set(attr::name, builder.getStringAttr(input->name()));
+    if (declared->symbols)
+      list.set(attr::dims, declared->symbols);
+    attributes.push_back(list.getDictionary(builder.getContext()));
+  }
+  auto graph = Graph::create(builder, builder.getUnknownLoc(), "main",
+                             builder.getFunctionType(types, {}));
+  graph.setAllArgAttrs(attributes);
+  graph.addEntryBlock();
+  return graph;
+}
+
+static LogicalResult importModel(const onnx::ModelProto &proto, StringRef file,
+                                 ModuleOp module) {
+  llvm::SmallString<256> absolutePath(file);
+  std::ignore = llvm::sys::fs::make_absolute(absolutePath);
+  path::remove_dots(absolutePath);
+  OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
+  module->setAttr(attr::source,
+                  SourceAttr::get(builder.getContext(), nameModel(absolutePath),
+                                  "onnx", proto.graph().node_size()));
+  FailureOr<Graph> graph = declareGraph(proto.graph(), builder);
+  if (failed(graph))
+    return failure();
+  if (proto.graph().output().empty())
+    return emitError(module.getLoc(), "the graph has no outputs");
+
+  ShapeAnalysis shapes(*graph);
+  ModelContext model{path::parent_path(absolutePath).str(), {}, shapes};
+  for (const onnx::OperatorSetIdProto &opset : proto.opset_import())
+    model.opsets[opset.domain() == "ai.onnx" ? "" : opset.domain()] =
+        opset.version();
+  FailureOr<SmallVector<Value>> outputs =
+      GraphImporter(proto.graph(), graph->front(), model).run();
+  if (failed(outputs))
+    return failure();
+  builder.setInsertionPointToEnd(&graph->front());
+  func::ReturnOp::create(builder, builder.getUnknownLoc(), *outputs);
+  updateSignature(*graph);
+  for (auto [index, output] : llvm::enumerate(proto.graph().output()))
+    graph->setResultAttr(index, attr::name,
+                         builder.getStringAttr(output.name()));
+  return verify(module);
+}
+
+OwningOpRef<ModuleOp> importOnnx(llvm::MemoryBufferRef file,
+                                 MLIRContext &context) {
+  context.loadDialect<AscendDialect, func::FuncDialect>();
+  Location nowhere = UnknownLoc::get(&context);
+  Expected<onnx::ModelProto> proto = parseModel(file);
+  if (!proto) {
+    emitError(nowhere, toString(proto.takeError()));
+    return nullptr;
+  }
+  OwningOpRef<ModuleOp> module = ModuleOp::create(nowhere);
+  if (failed(importModel(*proto, file.getBufferIdentifier(), *module)))
+    return nullptr;
+  return module;
+}
+
+} // namespace aoe

@@ -1,0 +1,166 @@
+// Protobuf would copy every weight into memory, and refuses files over 2 GB. So
+// we walk the wire format first, and hand protobuf a model without its weights.
+
+#include "ModelFile.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+
+namespace aoe::onnx_import {
+namespace {
+
+enum class Message : uint8_t { Model, Graph, Node, Attribute, Tensor };
+
+enum WireType : uint8_t { Varint = 0, Fixed64 = 1, Delimited = 2, Fixed32 = 5 };
+
+struct Field {
+  uint64_t number;
+  uint64_t wireType;
+  StringRef payload;
+  StringRef encoded;
+};
+
+/// Each level of If or Loop adds three messages.
+constexpr int maxDepth = 96;
+
+std::optional<uint64_t> takeVarint(StringRef &bytes) {
+  unsigned length = 0;
+  const char *error = nullptr;
+  uint64_t value = llvm::decodeULEB128(bytes.bytes_begin(), &length,
+                                       bytes.bytes_end(), &error);
+  if (error)
+    return std::nullopt;
+  bytes = bytes.drop_front(length);
+  return value;
+}
+
+Expected<Field> takeField(StringRef &bytes) {
+  const char *start = bytes.data();
+  std::optional<uint64_t> tag = takeVarint(bytes);
+  if (!tag || *tag < 8)
+    return makeError("its encoding is damaged");
+  std::optional<uint64_t> length;
+  switch (*tag % 8) {
+  case Varint:
+    length = takeVarint(bytes) ? std::optional(0) : std::nullopt;
+    break;
+  case Delimited:
+    length = takeVarint(bytes);
+    break;
+  case Fixed64:
+    length = 8;
+    break;
+  case Fixed32:
+    length = 4;
+    break;
+  default:
+    return makeError("its encoding is damaged");
+  }
+  if (!length || *length > bytes.size())
+    return makeError("it ends inside a field, so it may be truncated");
+  StringRef payload = bytes.take_front(*length);
+  bytes = bytes.drop_front(*length);
+  return Field{*tag / 8, *tag % 8, payload,
+               StringRef(start, bytes.data() - start)};
+}
+
+/// The message in a field, where it can lead to a tensor.
+std::optional<Message> nestedMessage(Message parent, uint64_t number) {
+  struct Edge {
+    Message parent;
+    uint64_t number;
+    Message child;
+  };
+  static constexpr Edge edges[] = {
+      {Message::Model, onnx::ModelProto::kGraphFieldNumber, Message::Graph},
+      {Message::Graph, onnx::GraphProto::kNodeFieldNumber, Message::Node},
+      {Message::Graph, onnx::GraphProto::kInitializerFieldNumber,
+       Message::Tensor},
+      {Message::Node, onnx::NodeProto::kAttributeFieldNumber,
+       Message::Attribute},
+      {Message::Attribute, onnx::AttributeProto::kTFieldNumber,
+       Message::Tensor},
+      {Message::Attribute, onnx::AttributeProto::kGFieldNumber,
+       Message::Graph}};
+  for (const Edge &edge : edges)
+    if (edge.parent == parent && edge.number == number)
+      return edge.child;
+  return std::nullopt;
+}
+
+/// The fields that make a tensor refer to `data` inside `file`.
+std::string encodeReference(StringRef data, llvm::MemoryBufferRef file) {
+  onnx::TensorProto reference;
+  auto add = [&](const char *key, const std::string &value) {
+    onnx::StringStringEntryProto *entry = reference.add_external_data();
+    entry->set_key(key);
+    entry->set_value(value);
+  };
+  reference.set_data_location(onnx::TensorProto::EXTERNAL);
+  add("location", llvm::sys::path::filename(file.getBufferIdentifier()).str());
+  add("offset", std::to_string(data.data() - file.getBufferStart()));
+  add("length", std::to_string(data.size()));
+  return reference.SerializeAsString();
+}
+
+Expected<std::string> withoutWeights(StringRef bytes, Message message,
+                                     llvm::MemoryBufferRef file, int depth) {
+  if (depth > maxDepth)
+    return makeError("its graphs nest more than {} deep", maxDepth / 3);
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  while (!bytes.empty()) {
+    AOE_TRY(Field field, takeField(bytes));
+    bool isLarge =
+        field.wireType == Delimited && field.payload.size() > maxInlineBytes;
+    std::optional<Message> nested = nestedMessage(message, field.number);
+    if (isLarge && nested) {
+      AOE_TRY(std::string inner,
+              withoutWeights(field.payload, *nested, file, depth + 1));
+      llvm::encodeULEB128(field.number * 8 + Delimited, stream);
+      llvm::encodeULEB128(inner.size(), stream);
+      stream << inner;
+    } else if (isLarge && message == Message::Tensor &&
+               // Packed floats are laid out as raw data is.
+               (field.number == onnx::TensorProto::kRawDataFieldNumber ||
+                field.number == onnx::TensorProto::kFloatDataFieldNumber)) {
+      stream << encodeReference(field.payload, file);
+    } else {
+      stream << field.encoded;
+    }
+  }
+  return result;
+}
+
+Expected<onnx::ModelProto> parseUnchecked(llvm::MemoryBufferRef file) {
+  AOE_TRY(std::string slim,
+          withoutWeights(file.getBuffer(), Message::Model, file, 0));
+  // A pipe cannot be read again, so its weights have to be loaded now.
+  StringRef path = file.getBufferIdentifier();
+  StringRef bytes = path != "-" && llvm::sys::fs::is_regular_file(path)
+                        ? slim
+                        : file.getBuffer();
+  onnx::ModelProto model;
+  if (bytes.size() > INT_MAX ||
+      !model.ParseFromArray(bytes.data(), int(bytes.size())))
+    return makeError("protobuf cannot parse it");
+  if (!model.has_graph())
+    return makeError("it has no graph");
+  if (model.opset_import().empty())
+    return makeError("it names no opset, so it may be truncated");
+  return model;
+}
+
+} // namespace
+
+Expected<onnx::ModelProto> parseModel(llvm::MemoryBufferRef file) {
+  Expected<onnx::ModelProto> model = parseUnchecked(file);
+  if (!model)
+    return inContext("not a valid ONNX model", model.takeError());
+  return model;
+}
+
+} // namespace aoe::onnx_import

@@ -1,0 +1,186 @@
+#include "Node.h"
+
+#include "aoe/Dialect/Ascend/Operators.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::onnx_import {
+
+/// Leaves out a list of defaults, so that equal operators are equal ops.
+static Extents unlessAll(int64_t fallback, const Extents &list) {
+  return size_t(llvm::count(list, fallback)) == list.size() ? Extents() : list;
+}
+
+template <typename Op>
+static void copyWindow(Node &node, Op op) {
+  op.setStrides(unlessAll(1, node.getInts("strides")));
+  op.setDilations(unlessAll(1, node.getInts("dilations")));
+  StringRef autoPad = node.getString("auto_pad", "NOTSET");
+  if (autoPad == "SAME_UPPER")
+    op.setAutoPad(AutoPad::SameUpper);
+  else if (autoPad == "SAME_LOWER")
+    op.setAutoPad(AutoPad::SameLower);
+  else if (autoPad != "VALID")
+    op.setPads(unlessAll(0, node.getInts("pads")));
+}
+
+template <typename Op>
+static Op createConvolution(Node &node) {
+  auto op = node.create<Op>(node.presentInputs());
+  op.setGroups(node.getInt("group", 1));
+  copyWindow(node, op);
+  return op;
+}
+
+static bool convertConvTranspose(Node &node) {
+  if (node.getString("auto_pad", "").starts_with("SAME"))
+    return false;
+  createConvolution<ConvTransposeOp>(node).setOutputPadding(
+      unlessAll(0, node.getInts("output_padding")));
+  return true;
+}
+
+static bool convertPool(Node &node, PoolKind kind) {
+  auto op = node.create<PoolOp>(node.input(0));
+  op.setKind(kind);
+  op.setKernel(node.getInts("kernel_shape"));
+  op.setCeilMode(node.getInt("ceil_mode", 0));
+  op.setCountPads(node.getInt("count_include_pad", 0));
+  copyWindow(node, op);
+  return true;
+}
+
+/// Whether Gemm's C has one element for each column, and nothing to broadcast.
+static bool isColumnBias(Node &node) {
+  const std::optional<Dims> &b = node.factsOf(1).shape;
+  return node.input(2) && b && b->size() == 2 &&
+         node.factsOf(2).shape == Dims{(*b)[node.getInt("transB", 0) ? 0 : 1]};
+}
+
+static bool convertGemm(Node &node) {
+  float alpha = node.getFloat("alpha", 1);
+  float beta = node.getFloat("beta", 1);
+  Type element = node.factsOf(0).element;
+  bool isScaled = alpha != 1 || beta != 1;
+  if (isScaled && !isa<FloatType>(element))
+    return false;
+  auto scale = [&](Value value, float factor) {
+    return factor == 1 ? value
+                       : node.binary(BinaryKind::Mul, value,
+                                     node.constantScalar(factor, element));
+  };
+  bool fusesBias = !isScaled && isColumnBias(node);
+  auto op = node.create<MatMulOp>(
+      {node.input(0), node.input(1), fusesBias ? node.input(2) : nullptr});
+  op.setTransposeA(node.getInt("transA", 0));
+  op.setTransposeB(node.getInt("transB", 0));
+  Value scaled = scale(op, alpha);
+  if (node.input(2) && !fusesBias && beta != 0)
+    node.binary(BinaryKind::Add, scaled, scale(node.input(2), beta));
+  return true;
+}
+
+static bool convertSoftmax(Node &node, bool isLog) {
+  bool isOld = node.opset < 13;
+  int64_t axis = node.getInt("axis", isOld ? 1 : -1);
+  bool isLast = isLastAxis(axis, node.input(0));
+  auto op = node.create<SoftmaxOp>(node.input(0));
+  op.setAxis(isLast ? -1 : axis);
+  op.setTrailing(isOld && !isLast);
+  op.setLog(isLog);
+  return true;
+}
+
+template <typename Op>
+static Op createNormalization(Node &node) {
+  auto op = node.create<Op>(node.presentInputs());
+  op.setEpsilonAttr(
+      node.builder.getF32FloatAttr(node.getFloat("epsilon", 1e-5F)));
+  return op;
+}
+
+static bool convertBatchNorm(Node &node) {
+  return !node.getInt("training_mode", 0) && node.getInt("spatial", 1) &&
+         node.proto.output_size() == 1 &&
+         createNormalization<BatchNormOp>(node);
+}
+
+/// Resize's sizes if it has any, and else its scales.
+static Value getResizeTarget(Node &node) {
+  if (node.opset < 11)
+    return node.input(1);
+  bool hasSizes = node.input(3) && node.factsOf(3).getList() != Dims();
+  return node.input(hasSizes ? 3 : 2);
+}
+
+static bool convertResize(Node &node) {
+  bool isOld = node.opset < 11;
+  auto kind = symbolizeResizeKind(node.getString("mode", "nearest"));
+  auto coordinates = symbolizeCoordinates(node.getString(
+      "coordinate_transformation_mode", isOld ? "asymmetric" : "half_pixel"));
+  auto rounding = symbolizeRounding(
+      node.getString("nearest_mode", isOld ? "floor" : "round_prefer_floor"));
+  Value target = getResizeTarget(node);
+  if (!kind || !coordinates || !rounding || !target ||
+      node.getInt("antialias", 0) ||
+      node.getString("keep_aspect_ratio_policy", "stretch") != "stretch")
+    return false;
+  auto op = node.create<ResizeOp>({node.input(0), target});
+  op.setKind(*kind);
+  op.setCoordinates(coordinates);
+  if (*kind == ResizeKind::Nearest)
+    op.setRounding(rounding);
+  return true;
+}
+
+void addNetworkConverters(Converters &converters) {
+  converters["MatMul"] = {2, 2, "", [](Node &node) {
+                            return bool(
+                                node.create<MatMulOp>(node.presentInputs()));
+                          }};
+  converters["Gemm"] = {2, 3, "alpha beta broadcast transA transB",
+                        convertGemm};
+  converters["Conv"] = {
+      2, 3, "auto_pad dilations group kernel_shape pads strides",
+      [](Node &node) { return bool(createConvolution<ConvOp>(node)); }};
+  converters["ConvTranspose"] = {
+      2, 3, "auto_pad dilations group kernel_shape output_padding pads strides",
+      convertConvTranspose};
+  for (const auto &[name, kind] :
+       {std::pair<std::string, PoolKind>{"MaxPool", PoolKind::Max},
+        {"AveragePool", PoolKind::Average}}) {
+    converters[name] = {1, 1,
+                        "auto_pad ceil_mode count_include_pad dilations "
+                        "kernel_shape pads storage_order strides",
+                        [kind](Node &node) { return convertPool(node, kind); }};
+    converters["Global" + name] = {
+        1, 1, "", [kind](Node &node) {
+          node.create<GlobalPoolOp>(node.input(0)).setKind(kind);
+          return true;
+        }};
+  }
+  converters["Softmax"] = {
+      1, 1, "axis", [](Node &node) { return convertSoftmax(node, false); }};
+  converters["LogSoftmax"] = {
+      1, 1, "axis", [](Node &node) { return convertSoftmax(node, true); }};
+  converters["LayerNormalization"] = {
+      2, 3, "axis epsilon stash_type", [](Node &node) {
+        createNormalization<LayerNormOp>(node).setAxis(node.getInt("axis", -1));
+        return true;
+      }};
+  converters["InstanceNormalization"] = {
+      3, 3, "epsilon", [](Node &node) {
+        return bool(createNormalization<InstanceNormOp>(node));
+      }};
+  converters["BatchNormalization"] = {
+      5, 5, "epsilon is_test momentum spatial training_mode", convertBatchNorm};
+  converters["Resize"] = {1, 4,
+                          "antialias coordinate_transformation_mode "
+                          "cubic_coeff_a exclude_outside extrapolation_value "
+                          "keep_aspect_ratio_policy mode nearest_mode",
+                          convertResize};
+  converters["Upsample"] = {2, 2, "mode", convertResize};
+}
+
+} // namespace aoe::onnx_import

@@ -1,0 +1,56 @@
+#include "PassSupport.h"
+
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Target/Subgraphs.h"
+#include "aoe/Tuning/Tuner.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+using namespace aoe::tuning;
+
+namespace aoe {
+#define GEN_PASS_DEF_APPLYBANK
+#include "aoe/Passes/Passes.h.inc"
+
+namespace {
+
+class ApplyBank : public impl::ApplyBankBase<ApplyBank> {
+public:
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(withTarget(getOperation(), target, threads,
+                          [&](Target &hardware, ArrayRef<Graph> graphs) {
+                            return applyAll(hardware, graphs);
+                          })))
+      signalPassFailure();
+  }
+
+private:
+  Error applyAll(Target &hardware, ArrayRef<Graph> graphs) {
+    AOE_TRY(std::optional<StringRef> folder, parseFolder("bank", bank));
+    std::unique_ptr<Bank> records;
+    if (folder)
+      AOE_CHECK(Bank::openForReading(*folder).moveInto(records));
+    if (!records)
+      return Error::success();
+    for (const TaskGroup &group : groupByTask(graphs, hardware)) {
+      std::optional<Task> task =
+          llvm::expectedToOptional(hardware.createTask(group.places.front()));
+      if (!task)
+        continue;
+      task->key = group.identity.key;
+      AOE_TRY(std::optional<Record> record, findUsableRecord(*records, *task));
+      for (SubgraphOp place : group.places) {
+        if (!record || place.getScheduleAttr())
+          continue;
+        setSchedule(place, record->schedule);
+        ++applied;
+      }
+    }
+    return Error::success();
+  }
+};
+
+} // namespace
+} // namespace aoe

@@ -1,0 +1,22 @@
+aoe_library(AoePasses
+  ApplyBank.cpp
+  Emit.cpp
+  FindFusions.cpp
+  Findings.cpp
+  FoldMatMulOperands.cpp
+  Fusions/Attention.cpp
+  Fusions/Formulas.cpp
+  Fusions/Probe.cpp
+  Fusions/Rotary.cpp
+  Fusions/Walk.cpp
+  Grouping.cpp
+  InferShapes.cpp
+  InlineSubgraphs.cpp
+  Partition.cpp
+  Pipelines.cpp
+  PriceFusions.cpp
+  SetInputShapes.cpp
+  SuggestRewrites.cpp
+  TraceDynamicShapes.cpp
+  Tune.cpp
+  USES AoeReference AoeReport AoeTarget)

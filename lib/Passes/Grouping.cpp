@@ -1,0 +1,83 @@
+#include "Grouping.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe {
+
+/// Bounds both the search and the size of a kernel's code.
+constexpr size_t maxGroupSize = 48;
+
+static bool needsKernel(Operation *op, ShapeAnalysis &shapes) {
+  if (isa<OpaqueOp>(op))
+    return op->getNumOperands() > 0 || op->getNumRegions() > 0;
+  return isa<ShapeFunctionOpInterface>(op) && !isView(op) &&
+         !isa<ShapeOp>(op) && !shapes.isShapeArithmetic(op->getResult(0)) &&
+         !isFixed(op->getResult(0));
+}
+
+Group listKernelOperators(Graph graph, ShapeAnalysis &shapes) {
+  Group operators;
+  for (Operation &op : graph.front())
+    if (needsKernel(&op, shapes))
+      operators.push_back(&op);
+  return operators;
+}
+
+Expected<Group> listKernelOperators(Graph graph) {
+  ShapeAnalysis shapes(graph);
+  if (failed(shapes.visitAll(graph.front())))
+    return makeError("the graph's shapes contradict each other");
+  return listKernelOperators(graph, shapes);
+}
+
+llvm::MapVector<FusionAttr, Group> collectFusions(ArrayRef<Graph> graphs) {
+  llvm::MapVector<FusionAttr, Group> fusions;
+  for (Graph graph : graphs)
+    graph.walk([&](ShapeFunctionOpInterface op) {
+      if (auto fusion = op->getAttrOfType<FusionAttr>(attr::fusion))
+        fusions[fusion].push_back(op);
+    });
+  return fusions;
+}
+
+Group growGroup(
+    Operation *seed,
+    function_ref<bool(ArrayRef<Operation *>, Operation *)> accepts) {
+  Group group{seed};
+  size_t closedSize = 1;
+  // The readers of the group's results that are not in it, once for each read.
+  SmallVector<Operation *> readers;
+  while (group.size() < maxGroupSize) {
+    for (Operation *user : group.back()->getUsers())
+      readers.push_back(seed->getBlock()->findAncestorOpInBlock(*user));
+    if (readers.empty())
+      break;
+    Operation *next =
+        *llvm::min_element(readers, std::mem_fn(&Operation::isBeforeInBlock));
+    if (!accepts(group, next))
+      break;
+    group.push_back(next);
+    llvm::erase(readers, next);
+    if (readers.empty())
+      closedSize = group.size();
+  }
+  group.truncate(closedSize);
+  return group;
+}
+
+Group asClosedGroup(ArrayRef<Operation *> ops) {
+  llvm::SmallPtrSet<Operation *, 16> members(ops.begin(), ops.end());
+  Group group(members.begin(), members.end());
+  llvm::sort(group, std::mem_fn(&Operation::isBeforeInBlock));
+  for (Operation *op : ArrayRef(group).drop_back())
+    for (Operation *user : op->getUsers())
+      if (!members.contains(user) && !isa<ShapeOp>(user))
+        return {};
+  return group;
+}
+
+} // namespace aoe

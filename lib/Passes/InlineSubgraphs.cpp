@@ -1,0 +1,19 @@
+#include "PassSupport.h"
+
+namespace aoe {
+#define GEN_PASS_DEF_INLINESUBGRAPHS
+#include "aoe/Passes/Passes.h.inc"
+
+namespace {
+
+class InlineSubgraphs : public impl::InlineSubgraphsBase<InlineSubgraphs> {
+public:
+  void runOnOperation() override {
+    getOperation()->removeAttr(ascend::attr::search);
+    for (auto graph : getOperation().getOps<ascend::Graph>())
+      ascend::inlineSubgraphs(graph);
+  }
+};
+
+} // namespace
+} // namespace aoe

@@ -1,0 +1,62 @@
+#include "Grouping.h"
+#include "PassSupport.h"
+
+#include "aoe/Target/Subgraphs.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe {
+#define GEN_PASS_DEF_PARTITION
+#include "aoe/Passes/Passes.h.inc"
+
+namespace {
+
+std::vector<Group> planKernels(ArrayRef<Operation *> operators,
+                               const Target &target) {
+  DenseSet<Operation *> unplaced(operators.begin(), operators.end());
+  std::vector<Group> kernels;
+  // Products choose first, since an epilogue is nearly free in their kernels.
+  for (bool onlyProducts : {true, false}) {
+    for (Operation *seed : operators) {
+      if (!unplaced.contains(seed) ||
+          (onlyProducts && !isa<MatMulOp, ConvOp>(seed)))
+        continue;
+      kernels.push_back(
+          growGroup(seed, [&](ArrayRef<Operation *> kernel, Operation *next) {
+            return unplaced.contains(next) && target.canExtend(kernel, next);
+          }));
+      for (Operation *op : kernels.back())
+        unplaced.erase(op);
+    }
+  }
+  return kernels;
+}
+
+class Partition : public impl::PartitionBase<Partition> {
+public:
+  using Base::Base;
+
+  void runOnOperation() override {
+    auto partitionAll = [&](Target &hardware, ArrayRef<Graph> graphs) -> Error {
+      for (Graph graph : graphs) {
+        AOE_TRY(Group operators, listKernelOperators(graph));
+        for (const Group &kernel : planKernels(operators, hardware)) {
+          outlineSubgraph(kernel);
+          ++created;
+        }
+        for (auto constant :
+             llvm::make_early_inc_range(graph.getOps<ConstantOp>()))
+          if (constant->use_empty())
+            constant.erase();
+        hardware.assignLayouts(graph);
+      }
+      return Error::success();
+    };
+    if (failed(withTarget(getOperation(), target, threads, partitionAll)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace aoe

@@ -1,0 +1,102 @@
+// Each kernel fills results that its op's shape function has sized and checked,
+// and that are not empty.
+
+#ifndef AOE_LIB_REFERENCE_KERNELS_H
+#define AOE_LIB_REFERENCE_KERNELS_H
+
+#include "aoe/Reference/Interpreter.h"
+
+namespace aoe::reference {
+
+using Operands = llvm::ArrayRef<Tensor>;
+
+Error compute(ascend::UnaryOp op, Operands in, Tensor &out);
+Error compute(ascend::BinaryOp op, Operands in, Tensor &out);
+Error compute(ascend::WhereOp op, Operands in, Tensor &out);
+Error compute(ascend::CastOp op, Operands in, Tensor &out);
+
+Error compute(ascend::ReduceOp op, Operands in, Tensor &out);
+Error compute(ascend::ArgOp op, Operands in, Tensor &out);
+Error compute(ascend::SoftmaxOp op, Operands in, Tensor &out);
+Error compute(ascend::LayerNormOp op, Operands in, Tensor &out);
+Error compute(ascend::InstanceNormOp op, Operands in, Tensor &out);
+Error compute(ascend::BatchNormOp op, Operands in, Tensor &out);
+
+Error compute(ascend::MatMulOp op, Operands in, Tensor &out);
+Error compute(ascend::ConvOp op, Operands in, Tensor &out);
+Error compute(ascend::ConvTransposeOp op, Operands in, Tensor &out);
+Error compute(ascend::PoolOp op, Operands in, Tensor &out);
+Error compute(ascend::GlobalPoolOp op, Operands in, Tensor &out);
+Error compute(ascend::ResizeOp op, Operands in, Tensor &out);
+
+Error compute(ascend::ShapeOp op, Operands in, Tensor &out);
+Error compute(ascend::FillOp op, Operands in, Tensor &out);
+Error compute(ascend::RangeOp op, Operands in, Tensor &out);
+Error compute(ascend::TransposeOp op, Operands in, Tensor &out);
+Error compute(ascend::ConcatOp op, Operands in, Tensor &out);
+Error compute(ascend::SliceOp op, Operands in, Tensor &out);
+Error compute(ascend::ExpandOp op, Operands in, Tensor &out);
+Error compute(ascend::TileOp op, Operands in, Tensor &out);
+Error compute(ascend::PadOp op, Operands in, Tensor &out);
+Error compute(ascend::GatherOp op, Operands in, Tensor &out);
+Error compute(ascend::GatherElementsOp op, Operands in, Tensor &out);
+Error compute(ascend::TriangleOp op, Operands in, Tensor &out);
+void split(ascend::SplitOp op, const Tensor &input, Tensors &parts);
+
+llvm::SmallVector<ascend::TensorFacts, 3> factsOf(Operands operands);
+
+/// Walks a shape in row-major order, and follows an offset into another array.
+class Cursor {
+public:
+  Cursor(llvm::ArrayRef<int64_t> shape, llvm::ArrayRef<int64_t> strides)
+      : shape(shape), strides(strides), position(shape.size(), 0) {}
+
+  /// Follows `source` as it is broadcast to `shape`.
+  Cursor(llvm::ArrayRef<int64_t> shape, const Tensor &source)
+      : Cursor(shape, broadcastStrides(source.getShape(),
+                                       rowMajorStrides(source.getShape()),
+                                       shape.size())) {}
+
+  /// The current offset; then moves on.
+  int64_t next() {
+    int64_t current = offset;
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      offset += strides[axis];
+      if (++position[axis] < shape[axis])
+        break;
+      offset -= strides[axis] * shape[axis];
+      position[axis] = 0;
+    }
+    return current;
+  }
+
+  /// The index along each axis of the element that `next` will give.
+  llvm::ArrayRef<int64_t> getPosition() const { return position; }
+
+private:
+  Extents shape, strides, position;
+  int64_t offset = 0;
+};
+
+/// A shape seen as the axes before one axis, that axis, and the axes after it.
+struct AroundAxis {
+  AroundAxis(llvm::ArrayRef<int64_t> shape, int64_t axis) {
+    size_t index = ascend::positiveAxis(axis, shape.size());
+    outer = product(shape.take_front(index));
+    length = shape[index];
+    inner = product(shape.drop_front(index + 1));
+  }
+  int64_t outer, length, inner;
+};
+
+/// Copies `count` consecutive elements between tensors of one element type.
+inline void copyElements(const Tensor &from, int64_t source, Tensor &to,
+                         int64_t target, int64_t count = 1) {
+  int64_t width = to.getElementBytes();
+  std::memcpy(to.data() + target * width, from.data() + source * width,
+              count * width);
+}
+
+} // namespace aoe::reference
+
+#endif // AOE_LIB_REFERENCE_KERNELS_H

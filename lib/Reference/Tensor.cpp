@@ -1,0 +1,191 @@
+#include "aoe/Reference/Tensor.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Support/Files.h"
+
+#include <cmath>
+#include <cstring>
+
+using namespace mlir;
+
+namespace aoe {
+
+constexpr int64_t alignment = 64;
+
+bool Tensor::supports(Type element) {
+  if (auto integer = dyn_cast<IntegerType>(element))
+    return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, integer.getWidth());
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element);
+}
+
+Tensor::Tensor(RankedTensorType type, std::shared_ptr<char> storage)
+    : type(type), storage(std::move(storage)), count(type.getNumElements()),
+      width(ascend::getElementBytes(type.getElementType())) {
+  Type element = type.getElementType();
+  if (element.isInteger(1))
+    format = Format::Bool;
+  else if (element.isInteger())
+    format = element.isUnsignedInteger() ? Format::Unsigned : Format::Signed;
+  else if (width == 2)
+    format = element.isF16() ? Format::F16 : Format::BF16;
+  else
+    format = width == 4 ? Format::F32 : Format::F64;
+}
+
+static Error requireSupported(RankedTensorType type) {
+  if (Tensor::supports(type.getElementType()))
+    return Error::success();
+  return makeError("cannot compute with {}", ascend::formatType(type));
+}
+
+Expected<Tensor> Tensor::allocate(RankedTensorType type) {
+  AOE_CHECK(requireSupported(type));
+  size_t bytes =
+      type.getNumElements() * ascend::getElementBytes(type.getElementType());
+  // calloc leaves large blocks untouched until they are used.
+  size_t space = bytes + alignment;
+  std::shared_ptr<void> block(std::calloc(space, 1), std::free);
+  void *start = block.get();
+  if (!start)
+    return makeError("out of memory for {}", ascend::formatType(type));
+  std::align(alignment, bytes, start, space);
+  return Tensor(type, std::shared_ptr<char>(block, static_cast<char *>(start)));
+}
+
+static Expected<Tensor> copyOf(RankedTensorType type, StringRef bytes) {
+  AOE_TRY(Tensor tensor, Tensor::allocate(type));
+  llvm::copy(bytes, tensor.data());
+  return tensor;
+}
+
+Expected<Tensor> Tensor::fromElements(DenseElementsAttr elements) {
+  auto type = cast<RankedTensorType>(elements.getType());
+  AOE_CHECK(requireSupported(type));
+  return copyOf(type, ascend::bytesFromElements(elements));
+}
+
+Expected<Tensor> Tensor::fromWeight(ascend::WeightOp weight) {
+  auto type = cast<RankedTensorType>(weight.getType());
+  AOE_CHECK(requireSupported(type));
+  int64_t width = ascend::getElementBytes(type.getElementType());
+  AOE_TRY(std::shared_ptr<llvm::MemoryBuffer> file,
+          readFileRange(weight.getFile(), weight.getOffset(),
+                        type.getNumElements() * width));
+  auto *start = const_cast<char *>(file->getBufferStart());
+  if (reinterpret_cast<uintptr_t>(start) % width != 0)
+    return copyOf(type, file->getBuffer());
+  return Tensor(type, std::shared_ptr<char>(file, start));
+}
+
+Expected<Tensor> Tensor::clone() const { return copyOf(type, bytes()); }
+
+/// Casting a double that no integer can hold is undefined, so saturate.
+static int64_t truncate(double value) {
+  constexpr double limit = 0x1p63;
+  if (std::isnan(value))
+    return 0;
+  return value >= limit ? INT64_MAX : int64_t(std::max(value, -limit));
+}
+
+static uint64_t loadBits(const char *address, int64_t width) {
+  uint64_t bits = 0;
+  std::memcpy(&bits, address, width);
+  return bits;
+}
+
+double Tensor::getFloat(int64_t index) const {
+  if (format == Format::F32)
+    return floats()[index];
+  uint64_t bits = loadBits(data() + index * width, width);
+  if (format == Format::F64)
+    return std::bit_cast<double>(bits);
+  if (isFloat())
+    return APFloat(format == Format::F16 ? APFloat::IEEEhalf()
+                                         : APFloat::BFloat(),
+                   APInt(16, bits))
+        .convertToDouble();
+  return format == Format::Signed ? double(getInt(index)) : double(bits);
+}
+
+int64_t Tensor::getInt(int64_t index) const {
+  if (isFloat())
+    return truncate(getFloat(index));
+  uint64_t bits = loadBits(data() + index * width, width);
+  return format == Format::Signed ? llvm::SignExtend64(bits, width * 8)
+                                  : int64_t(bits);
+}
+
+void Tensor::setFloat(int64_t index, double value) {
+  if (format == Format::F32) {
+    floats()[index] = float(value);
+  } else if (format == Format::F64) {
+    std::memcpy(data() + index * width, &value, width);
+  } else if (isFloat()) {
+    APFloat narrow(value);
+    bool losesInfo = false;
+    narrow.convert(format == Format::F16 ? APFloat::IEEEhalf()
+                                         : APFloat::BFloat(),
+                   APFloat::rmNearestTiesToEven, &losesInfo);
+    std::memcpy(data() + index * width, narrow.bitcastToAPInt().getRawData(),
+                width);
+  } else {
+    setInt(index, format == Format::Bool ? value != 0 : truncate(value));
+  }
+}
+
+void Tensor::setInt(int64_t index, int64_t value) {
+  if (isFloat())
+    return setFloat(index, double(value));
+  if (format == Format::Bool)
+    value = value != 0;
+  std::memcpy(data() + index * width, &value, width);
+}
+
+std::vector<double> Tensor::toDoubles() const {
+  std::vector<double> values(count);
+  for (int64_t index = 0; index < count; ++index)
+    values[index] = getFloat(index);
+  return values;
+}
+
+DenseElementsAttr Tensor::toElements() const {
+  return ascend::elementsFromBytes(type, bytes());
+}
+
+ascend::TensorFacts Tensor::toFacts() const {
+  auto facts = ascend::TensorFacts::ofType(type);
+  if (count > ascend::maxTrackedElements)
+    return facts;
+  if (isFloat()) {
+    llvm::append_range(facts.floats, toDoubles());
+    return facts;
+  }
+  facts.values.emplace();
+  for (int64_t index = 0; index < count; ++index)
+    facts.values->push_back(getInt(index));
+  return facts;
+}
+
+Deviation measureDeviation(const Tensor &actual, const Tensor &expected) {
+  Deviation deviation;
+  for (int64_t index = 0; index < expected.size(); ++index) {
+    double got = actual.getFloat(index);
+    double wanted = expected.getFloat(index);
+    if (std::isfinite(wanted))
+      deviation.magnitude = std::max(deviation.magnitude, std::abs(wanted));
+    bool isEqual =
+        expected.isFloat()
+            ? got == wanted || (std::isnan(got) && std::isnan(wanted))
+            : actual.getInt(index) == expected.getInt(index);
+    if (isEqual)
+      continue;
+    double error = std::abs(got - wanted);
+    ++deviation.differingElements;
+    deviation.largestError =
+        std::max(deviation.largestError, std::isnan(error) ? INFINITY : error);
+  }
+  return deviation;
+}
+
+} // namespace aoe

@@ -1,0 +1,42 @@
+// The wording of a result, which the terminal and the page lay out in their own
+// ways.
+
+#ifndef AOE_LIB_REPORT_DOCUMENT_H
+#define AOE_LIB_REPORT_DOCUMENT_H
+
+#include "aoe/Report/Result.h"
+
+namespace aoe::report {
+
+struct Column {
+  std::string title;
+  bool isNumeric = false;
+};
+
+struct Row {
+  std::vector<std::string> cells;
+  /// Lines that only the page has room for.
+  std::vector<std::string> details;
+};
+
+struct Section {
+  std::string title;
+  std::string explanation;
+  std::vector<Column> columns;
+  /// The most important first.
+  std::vector<Row> rows;
+};
+
+struct Document {
+  std::string title;
+  std::string headline;
+  std::vector<std::string> facts;
+  /// Only those that have rows.
+  std::vector<Section> sections;
+};
+
+Document describe(const Result &result);
+
+} // namespace aoe::report
+
+#endif // AOE_LIB_REPORT_DOCUMENT_H

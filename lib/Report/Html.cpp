@@ -1,0 +1,89 @@
+#include "Document.h"
+
+#include "aoe/Support/Error.h"
+#include "aoe/Support/Text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace aoe::report {
+
+constexpr const char *head = R"html(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; --rule: #8884; --quiet: light-dark(#555, #aaa); }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 72rem; margin: 2rem auto; padding: 0 1rem; }
+h1 { font-size: 1.4rem; margin-bottom: 0; }
+h2 { font-size: 1.1rem; margin: 2rem 0 0; }
+.headline { font-size: 1.7rem; font-weight: 600; margin: .5rem 0; }
+section > p, details p { color: var(--quiet); margin: .2rem 0 .5rem; }
+section { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; }
+th, td { text-align: left; vertical-align: top; padding: .3rem .6rem; border-bottom: 1px solid var(--rule); }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+summary { cursor: pointer; }
+details p { font-size: .85rem; max-width: 40rem; overflow-wrap: anywhere; }
+</style>
+)html";
+
+static std::string escape(llvm::StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(toPrintable(text), stream);
+  return escaped;
+}
+
+static std::string element(llvm::StringRef tag, llvm::StringRef markup,
+                           bool isNumeric = false) {
+  return fmt::format("<{0}{1}>{2}</{0}>", tag,
+                     isNumeric ? R"( class="number")" : "", markup);
+}
+
+static std::string renderRow(const Section &section, const Row &row) {
+  std::string details;
+  for (const std::string &line : row.details)
+    details += element("p", escape(line));
+  std::string cells;
+  for (auto [column, cell] : llvm::zip(section.columns, row.cells)) {
+    std::string markup = escape(cell);
+    if (cells.empty() && !details.empty())
+      markup = element("details", element("summary", markup).append(details));
+    cells += element("td", markup, column.isNumeric);
+  }
+  return element("tr", cells) + "\n";
+}
+
+static std::string renderSection(const Section &section) {
+  std::string header;
+  for (const Column &column : section.columns)
+    header += element("th", escape(column.title), column.isNumeric);
+  std::string rows = element("tr", header) + "\n";
+  for (const Row &row : section.rows)
+    rows += renderRow(section, row);
+  return element("section", element("h2", escape(section.title)) +
+                                element("p", escape(section.explanation)) +
+                                element("table", rows)) +
+         "\n";
+}
+
+std::string renderHtml(const Result &result) {
+  Document document = describe(result);
+  std::string facts;
+  for (const std::string &fact : document.facts)
+    facts += element("li", escape(fact));
+  for (const std::string &file : result.bankFiles)
+    facts += element("li", "Bank: " + element("code", escape(file)));
+  std::string page = fmt::format(
+      "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<p "
+      "class=\"headline\">{2}</p>\n<ul>{3}</ul>\n",
+      head, escape(document.title), escape(document.headline), facts);
+  for (const Section &section : document.sections)
+    page += renderSection(section);
+  return page + "</body>\n</html>\n";
+}
+
+} // namespace aoe::report

@@ -1,0 +1,138 @@
+#include "aoe/Report/Result.h"
+
+#include "aoe/Support/Error.h"
+#include "aoe/Support/Text.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace aoe::report {
+namespace {
+
+constexpr int formatVersion = 1;
+
+class Writer : public llvm::json::OStream {
+public:
+  using OStream::OStream;
+
+  void text(llvm::StringRef name, llvm::StringRef value) {
+    attribute(name, toValidUtf8(value));
+  }
+
+  void texts(llvm::StringRef name, const std::vector<std::string> &values) {
+    attributeArray(name, [&] {
+      for (const std::string &entry : values)
+        value(toValidUtf8(entry));
+    });
+  }
+
+  /// To the nanosecond, without the noise of binary fractions.
+  void time(llvm::StringRef name, double microseconds) {
+    attributeBegin(name);
+    rawValue(fmt::format("{:.3f}", microseconds));
+    attributeEnd();
+  }
+
+  template <typename Entry>
+  void list(llvm::StringRef name, const std::vector<Entry> &entries) {
+    attributeArray(name, [&] {
+      for (const Entry &entry : entries)
+        object([&] { write(entry); });
+    });
+  }
+
+  template <typename Entry>
+  void member(llvm::StringRef name, const Entry &entry) {
+    attributeObject(name, [&] { write(entry); });
+  }
+
+private:
+  void write(const GraphSummary &graph) {
+    text("name", graph.name);
+    text("format", graph.format);
+    attribute("operators", graph.operators);
+    attribute("dynamic_operators", graph.dynamicOperators);
+    attribute("opaque_operators", graph.opaqueOperators);
+  }
+
+  void write(const SearchSummary &search) {
+    text("strategy", search.strategy);
+    attribute("seed", search.seed);
+    attribute("cut_short", search.isCutShort);
+  }
+
+  void write(const DynamicDim &dim) {
+    text("symbol", dim.symbol);
+    text("origin", dim.origin);
+    attribute("operators", dim.operators);
+    text("cause", dim.cause);
+    text("fix", dim.fix);
+  }
+
+  void write(const TaskResult &task) {
+    text("op", task.op);
+    texts("names", task.names);
+    attribute("count", task.names.size());
+    texts("inputs", task.inputs);
+    texts("fused_ops", task.fusedOps);
+    text("key", task.key);
+    text("status", task.status);
+    text("source", task.source);
+    text("delivery", task.delivery);
+    text("delivery_reason", task.deliveryReason);
+    text("note", task.note);
+    time("baseline_us", task.baselineUs);
+    time("best_us", task.bestUs);
+    attribute("trials", task.trials);
+    attributeObject("schedule", [&] {
+      for (const auto &[name, number] : task.schedule)
+        attribute(toValidUtf8(name), number);
+    });
+  }
+
+  void write(const Fusion &fusion) {
+    text("pattern", fusion.pattern);
+    texts("operators", fusion.operators);
+    time("saving_us", fusion.savingUs);
+    text("source", "predicted");
+  }
+
+  void write(const Suggestion &suggestion) {
+    text("rule", suggestion.rule);
+    texts("operators", suggestion.operators);
+    attribute("applied", false);
+    time("saving_us", suggestion.savingUs);
+    text("source", "predicted");
+    text("message", suggestion.message);
+  }
+
+  void write(const Total &total) {
+    time("baseline_us", total.baselineUs);
+    time("best_us", total.getBestUs());
+    time("advice_us", total.adviceUs);
+    text("source", total.source);
+  }
+};
+
+} // namespace
+
+std::string renderJson(const Result &result) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  Writer json(stream, /*IndentSize=*/2);
+  json.object([&] {
+    json.attribute("format_version", formatVersion);
+    json.text("target", result.target);
+    json.text("basis", result.basis);
+    json.member("graph", result.graph);
+    json.member("search", result.search);
+    json.member("total", result.total);
+    json.texts("bank_files", result.bankFiles);
+    json.list("dynamic_dims", result.dynamicDims);
+    json.list("tasks", result.tasks);
+    json.list("fusions", result.fusions);
+    json.list("suggestions", result.suggestions);
+  });
+  return text + "\n";
+}
+
+} // namespace aoe::report

@@ -1,0 +1,1 @@
+aoe_library(AoeSupport ChildProcess.cpp Files.cpp Text.cpp NO_MLIR)

@@ -1,0 +1,115 @@
+#include "aoe/Support/Files.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <cstring>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+using llvm::MemoryBuffer;
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+
+namespace aoe {
+
+static Error cannot(StringRef verb, StringRef path, std::error_code cause) {
+  return makeError("cannot {} '{}': {}", verb, path, cause.message());
+}
+
+static std::error_code writeAndClear(llvm::raw_fd_ostream &stream,
+                                     StringRef contents) {
+  stream << contents;
+  stream.flush();
+  std::error_code code = stream.error();
+  stream.clear_error();
+  return code;
+}
+
+static std::error_code writeInPlace(StringRef path, StringRef contents) {
+  std::error_code code;
+  llvm::raw_fd_ostream stream(path, code);
+  return code ? code : writeAndClear(stream, contents);
+}
+
+static std::error_code writeAndRename(StringRef path, StringRef contents,
+                                      std::optional<fs::perms> permissions) {
+  int descriptor = -1;
+  llvm::SmallString<256> temporary;
+  if (auto code =
+          fs::createUniqueFile(path + ".tmp-%%%%%%", descriptor, temporary))
+    return code;
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  std::error_code code = writeAndClear(stream, contents);
+  if (!code && permissions)
+    code = fs::setPermissions(descriptor, *permissions);
+  if (!code)
+    code = fs::rename(temporary, path);
+  if (code)
+    std::ignore = fs::remove(temporary);
+  return code;
+}
+
+std::string joinPath(StringRef folder, StringRef name) {
+  llvm::SmallString<256> path(folder);
+  llvm::sys::path::append(path, name);
+  return std::string(path);
+}
+
+Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
+  auto buffer = MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false,
+                                             /*RequiresNullTerminator=*/false);
+  if (!buffer)
+    return cannot("read", path, buffer.getError());
+  return std::move(*buffer);
+}
+
+Expected<std::unique_ptr<MemoryBuffer>>
+readFileRange(StringRef path, uint64_t offset, uint64_t length) {
+  uint64_t size = 0;
+  if (auto code = fs::file_size(path, size))
+    return cannot("read", path, code);
+  if (offset > size || length > size - offset)
+    return makeError("'{}' is truncated: it has {} bytes, but {} are needed",
+                     path, size, offset + length);
+  auto buffer = MemoryBuffer::getFileSlice(path, length, offset);
+  if (!buffer)
+    return cannot("read", path, buffer.getError());
+  return std::move(*buffer);
+}
+
+Error createFolder(StringRef path) {
+  std::error_code code =
+      fs::create_directories(path, /*IgnoreExisting=*/true, fs::all_all);
+  if (!code && !fs::is_directory(path))
+    code = std::make_error_code(std::errc::not_a_directory);
+  return code ? cannot("create the folder", path, code) : Error::success();
+}
+
+Error writeFile(StringRef path, StringRef contents,
+                std::optional<fs::perms> permissions) {
+  // A rename would replace a device, a pipe or a link instead of writing to it.
+  bool special =
+      path == "-" || (fs::exists(path) && !fs::is_regular_file(path));
+  llvm::SmallString<256> resolved;
+  if (special || fs::real_path(path, resolved))
+    resolved = path;
+  std::error_code code = special
+                             ? writeInPlace(path, contents)
+                             : writeAndRename(resolved, contents, permissions);
+  return code ? cannot("write", path, code) : Error::success();
+}
+
+Error withFolderLocked(StringRef folder, llvm::function_ref<Error()> action) {
+  int descriptor = ::open(folder.str().c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return cannot("open", folder, llvm::errnoAsErrorCode());
+  // Some network file systems refuse locks; a lone writer is safe without one.
+  ::flock(descriptor, LOCK_EX);
+  Error result = action();
+  ::close(descriptor);
+  return result;
+}
+
+} // namespace aoe

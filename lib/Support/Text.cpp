@@ -1,0 +1,34 @@
+#include "aoe/Support/Text.h"
+
+#include "aoe/Support/Error.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace aoe {
+
+std::string toValidUtf8(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
+std::string toPrintable(llvm::StringRef text) {
+  std::string result;
+  for (char character : toValidUtf8(text)) {
+    auto code = static_cast<unsigned char>(character);
+    if (code < 0x20 || code == 0x7f)
+      result += fmt::format("\\x{:02x}", code);
+    else
+      result += character;
+  }
+  return result;
+}
+
+llvm::StringRef dropByteOrderMark(llvm::StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  return text;
+}
+
+std::string countOf(int64_t count, llvm::StringRef noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+} // namespace aoe

@@ -1,0 +1,78 @@
+#include "Delivery.h"
+
+#include "Problems.h"
+
+#include "aoe/Target/Ascend/RuntimeKb.h"
+#include "aoe/Target/Subgraphs.h"
+
+using namespace aoe::ascend;
+
+namespace aoe::npu {
+
+/// Which kernel CANN picks is partly closed. These tall, skinny products are
+/// the one family whose records are publicly reported to take effect and to
+/// gain.
+static bool isKnownToReadBank(const CubeProblem &problem) {
+  return problem.k == 16384 && problem.n <= 64 && problem.m >= 1000 &&
+         problem.m < 10000 && problem.elementBytes == 2 &&
+         !problem.transposeA && !problem.transposeB && !problem.hasBias;
+}
+
+static DeliveryVerdict judge(const Chip &chip,
+                             const std::optional<CubeProblem> &problem) {
+  if (!problem || problem->kind != CubeProblem::Kind::MatMul)
+    return {Delivery::Advice, "we can write CANN's bank only for MatMul"};
+  if (!chip.is910B)
+    return {Delivery::Advice, "no tiling has been checked on this chip family"};
+  if (problem->k % problem->getKAlignment() != 0)
+    return {Delivery::Advice, "K is unaligned, so the record would also apply "
+                              "to other K, and be wrong there"};
+  if (isKnownToReadBank(*problem))
+    return {Delivery::Bank, "MatMulV3 runs this shape and reads the bank"};
+  return {Delivery::Unknown,
+          "CANN may run MatMulV2 here, which ignores the bank"};
+}
+
+Expected<Shipment> deliverTilings(const Chip &chip,
+                                  llvm::ArrayRef<SubgraphOp> subgraphs,
+                                  std::optional<llvm::StringRef> bankFolder) {
+  Shipment shipment;
+  std::vector<std::string> records;
+  std::vector<size_t> owners;
+  for (SubgraphOp subgraph : subgraphs) {
+    std::optional<CubeProblem> problem = readCubeProblem(subgraph);
+    DeliveryVerdict &verdict =
+        shipment.verdicts.emplace_back(judge(chip, problem));
+    std::optional<tuning::Schedule> schedule = getSchedule(subgraph);
+    if (!problem || !schedule || !hasGain(subgraph) ||
+        verdict.delivery == Delivery::Advice)
+      continue;
+    Expected<CubeTiling> tiling = tuning::fromSchedule<CubeTiling>(*schedule);
+    if (Error error = tiling ? checkBaseTiling(chip, *problem, *tiling)
+                             : tiling.takeError())
+      return inContext(fmt::format("the tiling of '{}' is not safe to export",
+                                   getNodeNames(subgraph).front()),
+                       std::move(error));
+    if (!bankFolder) {
+      verdict = {Delivery::Advice, "the bank is turned off"};
+      continue;
+    }
+    records.push_back(formatRuntimeKbRecord(*problem, *tiling));
+    owners.push_back(shipment.verdicts.size() - 1);
+  }
+  if (records.empty() || !bankFolder)
+    return shipment;
+
+  std::string path = getRuntimeKbPath(chip, *bankFolder);
+  AOE_TRY(std::vector<bool> isHeld, mergeIntoRuntimeKb(path, records));
+  for (auto [owner, held] : llvm::zip(owners, isHeld))
+    if (!held)
+      shipment.verdicts[owner] = {
+          Delivery::Advice,
+          "CANN's bank file already has another record for this key"};
+  if (llvm::is_contained(isHeld, true))
+    shipment.files.push_back(path);
+  return shipment;
+}
+
+} // namespace aoe::npu

@@ -1,0 +1,175 @@
+#include "Problems.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/MatMulShape.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Window.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::npu {
+
+TensorType getCompiledType(TensorType type) {
+  if (!type.getElementType().isF32())
+    return type;
+  return type.cloneWith(std::nullopt, Float16Type::get(type.getContext()));
+}
+
+double getCompiledBytes(TensorType type) {
+  return double(type.getNumElements() *
+                getElementBytes(getCompiledType(type).getElementType()));
+}
+
+Error checkRunsOnAiCore(SubgraphOp subgraph) {
+  for (Operation *op : subgraph.getOperators()) {
+    if (isa<OpaqueOp>(op))
+      return makeError("the operator is not modelled");
+    if (!hasStaticShapes(op))
+      return makeError("a shape is dynamic");
+    for (Value value :
+         llvm::concat<Value>(op->getOperands(), op->getResults())) {
+      Type element = typeOf(value).getElementType();
+      if (!element.isIntOrFloat() || element.isF64() ||
+          getElementBytes(element) > 8)
+        return makeError("the AI cores do not compute with {}",
+                         formatType(typeOf(value)));
+      if (isa<MatMulOp, ConvOp, ConvTransposeOp>(op)) {
+        if (element.isInteger())
+          return makeError("integer products are not modelled");
+        if (typeOf(value).getNumElements() == 0)
+          return makeError("a tensor is empty");
+      }
+    }
+    if (typeOf(op->getResult(0)).getNumElements() == 0)
+      return makeError("a tensor is empty");
+  }
+  return Error::success();
+}
+
+static CubeProblem readMatMul(MatMulOp op) {
+  MatMulShape shape(op, shapeOf(op.getA()), shapeOf(op.getB()));
+  // ATC merges the batch into the rows where all of it meets one matrix.
+  if (shapeOf(op.getB()).size() <= 2)
+    shape.mergeBatchIntoRows();
+  return {.m = shape.m,
+          .n = shape.n,
+          .k = shape.k,
+          .transposeA = shape.transposeA,
+          .transposeB = shape.transposeB,
+          .hasBias = bool(op.getBias()),
+          .kind = shape.batch.empty() ? CubeProblem::Kind::MatMul
+                                      : CubeProblem::Kind::BatchMatMul,
+          .batch = product(shape.batch)};
+}
+
+template <typename Op>
+static CubeProblem readConvolution(Op op) {
+  ArrayRef<int64_t> input = shapeOf(op.getInput());
+  ArrayRef<int64_t> output = shapeOf(op.getResult());
+  int64_t groups = op.getGroups();
+  int64_t taps = product(shapeOf(op.getFilter()).drop_front(2));
+  // Narrow groups are merged until they fill the cube's 16 channels.
+  int64_t merged = std::min(groups, ceilDiv(cubeSide, input[1] / groups));
+  return {.m = output[0] * product(output.drop_front(2)),
+          .n = output[1] / groups * merged,
+          .k = roundUp(input[1] / groups * merged, cubeSide) * taps,
+          .hasBias = bool(op.getBias()),
+          .kind = CubeProblem::Kind::Conv,
+          .batch = ceilDiv(groups, merged),
+          .inputReuse = std::max(1.0, double(taps) *
+                                          ratio(product(output.drop_front(2)),
+                                                product(input.drop_front(2))))};
+}
+
+std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
+  Operation *main = subgraph.getMainOperator();
+  if (!isa<MatMulOp, ConvOp, ConvTransposeOp>(main) ||
+      llvm::errorToBool(checkRunsOnAiCore(subgraph)))
+    return std::nullopt;
+  CubeProblem problem = TypeSwitch<Operation *, CubeProblem>(main)
+                            .Case<ConvOp, ConvTransposeOp>(
+                                [](auto conv) { return readConvolution(conv); })
+                            .Case(readMatMul);
+  problem.elementBytes = getElementBytes(
+      getCompiledType(typeOf(main->getResult(0))).getElementType());
+  for (Value argument : subgraph.getBody().getArguments())
+    if (!llvm::is_contained(main->getOperands(), argument))
+      problem.epilogueBytes += getCompiledBytes(typeOf(argument));
+  return problem;
+}
+
+/// Estimates from each function's usual expansion into vector instructions.
+static double countPasses(UnaryKind kind) {
+  using enum UnaryKind;
+  if (llvm::is_contained({Erf, Gelu, GeluTanh, Mish, Sin, Cos}, kind))
+    return 16;
+  if (llvm::is_contained({Tanh, Sigmoid, Softplus, Elu}, kind))
+    return 8;
+  if (llvm::is_contained({Sqrt, Reciprocal, Exp, Log, HardSigmoid, HardSwish},
+                         kind))
+    return 4;
+  return 1;
+}
+
+static double countPasses(Operation *op) {
+  return TypeSwitch<Operation *, double>(op)
+      .Case([](UnaryOp unary) { return countPasses(unary.getKind()); })
+      .Case([](BinaryOp binary) {
+        return binary.getKind() == BinaryKind::Div ? 4 : 1;
+      })
+      .Case<SoftmaxOp, LayerNormOp, InstanceNormOp>([](auto) { return 14; })
+      .Case<TransposeOp, ResizeOp, ReduceOp, ArgOp, GlobalPoolOp>(
+          [](auto) { return 4; })
+      .Case([](PoolOp pool) { return double(product(pool.getKernel())); })
+      .Default([](Operation *) { return 1; });
+}
+
+static int64_t countRowElements(Operation *op) {
+  if (!isa<SoftmaxOp, LayerNormOp, ReduceOp>(op))
+    return 1;
+  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
+  return shape.empty() ? 1 : std::max<int64_t>(shape.back(), 1);
+}
+
+VectorProblem readVectorProblem(SubgraphOp subgraph) {
+  auto elementsOf = [](Value value) { return typeOf(value).getNumElements(); };
+  Operation *main = subgraph.getMainOperator();
+  // These read no more of their input than they write.
+  bool readsPart = isa<GatherOp, GatherElementsOp, SliceOp, ShapeOp>(main);
+  VectorProblem problem{.elements = 1, .elementBytes = 1, .liveTiles = 1};
+  auto walk = [&](Value value) {
+    if (elementsOf(value) < problem.elements)
+      return;
+    problem.elements = elementsOf(value);
+    problem.elementBytes =
+        getElementBytes(getCompiledType(typeOf(value)).getElementType());
+  };
+  for (Value result : subgraph.getResults()) {
+    problem.bytesWritten += getCompiledBytes(typeOf(result));
+    walk(result);
+  }
+  for (Value operand : subgraph.getOperands()) {
+    double bytes = getCompiledBytes(typeOf(operand));
+    problem.bytesRead +=
+        readsPart ? std::min(bytes, problem.bytesWritten) : bytes;
+    if (!readsPart)
+      walk(operand);
+  }
+  for (Operation *op : subgraph.getOperators()) {
+    int64_t walked = isa<ReduceOp, ArgOp, GlobalPoolOp, SplitOp>(op)
+                         ? elementsOf(op->getOperand(0))
+                         : elementsOf(op->getResult(0));
+    problem.passes += countPasses(op) * ratio(walked, problem.elements);
+    problem.rowElements = std::max(problem.rowElements, countRowElements(op));
+  }
+  // One tile for each input that streams, one for the result, one of scratch.
+  constexpr int64_t maxStreams = 8;
+  problem.liveTiles =
+      2 + std::min<int64_t>(subgraph.getNumOperands(), maxStreams);
+  return problem;
+}
+
+} // namespace aoe::npu

@@ -1,0 +1,29 @@
+// Reads a subgraph as work for the cube or for the vector cores.
+
+#ifndef AOE_LIB_TARGET_ASCEND_PROBLEMS_H
+#define AOE_LIB_TARGET_ASCEND_PROBLEMS_H
+
+#include "aoe/Dialect/Ascend/Ascend.h"
+#include "aoe/Target/Ascend/Cube.h"
+#include "aoe/Target/Ascend/Vector.h"
+
+namespace aoe::npu {
+
+/// The type that ATC compiles under its default precision, `force_fp16`.
+mlir::TensorType getCompiledType(mlir::TensorType type);
+
+/// The compiled size of a static tensor.
+double getCompiledBytes(mlir::TensorType type);
+
+/// Why the AI cores cannot run a static subgraph, if they cannot.
+Error checkRunsOnAiCore(ascend::SubgraphOp subgraph);
+
+/// Absent unless the subgraph is a matrix product or a convolution that the AI
+/// cores can run, with static shapes.
+std::optional<CubeProblem> readCubeProblem(ascend::SubgraphOp subgraph);
+
+VectorProblem readVectorProblem(ascend::SubgraphOp subgraph);
+
+} // namespace aoe::npu
+
+#endif // AOE_LIB_TARGET_ASCEND_PROBLEMS_H

@@ -1,0 +1,22 @@
+aoe_library(AoeTargetHost
+  Bench.cpp
+  Codegen/Formula.cpp
+  Codegen/Jit.cpp
+  Codegen/KernelBuilder.cpp
+  Codegen/ProductKernel.cpp
+  Codegen/RowKernel.cpp
+  Compilable.cpp
+  CompiledModel.cpp
+  CostModel.cpp
+  HostTarget.cpp
+  Kernel.cpp
+  KernelSpec.cpp
+  Layouts.cpp
+  Machine.cpp
+  Packing.cpp
+  ReadProduct.cpp
+  Schedules.cpp
+  ThreadPool.cpp
+  WorkerClient.cpp
+  WorkerServer.cpp
+  USES AoeReference AoeTarget MLIRExecutionEngineShared)

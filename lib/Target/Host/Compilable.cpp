@@ -1,0 +1,127 @@
+// Which operators the code generator handles, and which can share a kernel.
+
+#include "Compilable.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Window.h"
+#include "aoe/Target/Host/KernelSpec.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::host {
+
+/// Whether every window of an average has the same number of elements.
+static bool averagesWholeWindows(PoolOp pool) {
+  ArrayRef<int64_t> input = shapeOf(pool.getInput());
+  for (auto [axis, from, to] :
+       llvm::zip(resolveWindow(pool, input), input.drop_front(2),
+                 shapeOf(pool).drop_front(2))) {
+    int64_t overhang =
+        (to - 1) * axis.stride + axis.span() - axis.padBefore - from;
+    if (pool.getCountPads() ? overhang > axis.padAfter
+                            : overhang > 0 || axis.padBefore > 0)
+      return false;
+  }
+  return true;
+}
+
+static bool hasCodeGenerator(Operation *op) {
+  return TypeSwitch<Operation *, bool>(op)
+      .Case([](UnaryOp unary) {
+        using enum UnaryKind;
+        return !llvm::is_contained({Sin, Cos, Round, Sign, Elu, Softplus, Mish},
+                                   unary.getKind());
+      })
+      .Case([](BinaryOp binary) {
+        using enum BinaryKind;
+        if (binary.getKind() != Pow)
+          return binary.getKind() != Mod && binary.getKind() != Fmod;
+        return llvm::is_contained({2.0, 3.0},
+                                  getSplatValue(binary.getRhs()).value_or(0)) &&
+               typeOf(binary.getRhs()).getNumElements() == 1;
+      })
+      .Case([](ReduceOp reduce) {
+        using enum ReduceKind;
+        return llvm::is_contained({Sum, Mean, Max}, reduce.getKind()) &&
+               reduce.getKeepDims() && reduce.getAxes().size() == 1 &&
+               isLastAxis(reduce.getAxes()[0], reduce.getInput());
+      })
+      .Case<SoftmaxOp, LayerNormOp>([](auto typed) {
+        return isLastAxis(typed.getAxis(), typed.getInput());
+      })
+      .Case([](MatMulOp matmul) { return shapeOf(matmul.getB()).size() > 1; })
+      .Case([](PoolOp pool) {
+        return pool.getKind() == PoolKind::Max || averagesWholeWindows(pool);
+      })
+      .Case<ConvOp, GlobalPoolOp, BatchNormOp, TransposeOp>(
+          [](auto) { return true; })
+      .Default([](Operation *) { return false; });
+}
+
+static bool isCompilable(Operation *op) {
+  auto holdsFloats = [](Value value) {
+    return typeOf(value).hasStaticShape() &&
+           typeOf(value).getNumElements() > 0 &&
+           typeOf(value).getElementType().isF32();
+  };
+  return llvm::all_of(op->getOperands(), holdsFloats) &&
+         llvm::all_of(op->getResults(), holdsFloats) && hasCodeGenerator(op);
+}
+
+bool isProduct(Operation *op) {
+  return isa<MatMulOp, ConvOp, PoolOp, GlobalPoolOp>(op);
+}
+
+ArrayRef<int64_t> getDomain(Operation *first) {
+  return shapeOf(isa<ReduceOp>(first) ? first->getOperand(0)
+                                      : first->getResult(0));
+}
+
+bool canJoinKernel(Operation *first, Operation *next) {
+  if (!isCompilable(first) || !isCompilable(next))
+    return false;
+  ArrayRef<int64_t> domain = getDomain(first);
+  ArrayRef<int64_t> shape = getDomain(next);
+  if (isa<UnaryOp, BinaryOp, BatchNormOp>(next) && shape == domain)
+    return true;
+  if (isProduct(first) || isa<TransposeOp>(first))
+    return false;
+  if (isa<ReduceOp, SoftmaxOp, LayerNormOp>(next))
+    return shape == domain;
+  return isa<UnaryOp, BinaryOp>(next) && !domain.empty() &&
+         shape.size() == domain.size() &&
+         shape.drop_back() == domain.drop_back() && shape.back() == 1;
+}
+
+Error checkCompilable(SubgraphOp subgraph) {
+  SmallVector<Operation *> operators = subgraph.getOperators();
+  Operation *first = operators.front();
+  auto isInput = [](Value value) { return isa<BlockArgument>(value); };
+  // A learned parameter is read from memory, so it must not be inside the body.
+  auto readsParameters = [&](Operation *op) {
+    if (isProduct(op) || isa<TransposeOp>(op))
+      return llvm::all_of(op->getOperands(), isInput);
+    if (isa<BatchNormOp>(op))
+      return llvm::all_of(op->getOperands().drop_front(), isInput);
+    return llvm::all_of(op->getOperands(), [](Value value) {
+      return !getConstantElements(value) || getSplatValue(value);
+    });
+  };
+  for (Operation *op : operators)
+    if (!(op == first ? isCompilable(op) : canJoinKernel(first, op)) ||
+        !readsParameters(op))
+      return makeError(
+          "it has no compiled kernel, and runs in the interpreter");
+  if (subgraph.getNumResults() != 1 ||
+      subgraph.getBody().getTerminator()->getOperand(0) !=
+          operators.back()->getResult(0))
+    return makeError(
+        "a compiled kernel has one result, that of its last operator");
+  return Error::success();
+}
+
+} // namespace aoe::host

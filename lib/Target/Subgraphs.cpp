@@ -1,0 +1,109 @@
+#include "aoe/Target/Subgraphs.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe {
+
+std::vector<TaskGroup> groupByTask(ArrayRef<Graph> graphs,
+                                   const Target &target) {
+  std::vector<TaskGroup> groups;
+  llvm::StringMap<size_t> indexOfKey;
+  for (Graph graph : graphs) {
+    for (SubgraphOp subgraph : graph.getOps<SubgraphOp>()) {
+      TaskIdentity identity = target.identify(subgraph);
+      auto [entry, isNew] = indexOfKey.try_emplace(identity.key, groups.size());
+      if (isNew)
+        groups.push_back({std::move(identity)});
+      groups[entry->second].places.push_back(subgraph);
+    }
+  }
+  return groups;
+}
+
+std::optional<tuning::Schedule> getSchedule(SubgraphOp subgraph) {
+  DictionaryAttr entries = subgraph.getScheduleAttr();
+  if (!entries)
+    return std::nullopt;
+  tuning::Schedule schedule;
+  for (NamedAttribute entry : entries)
+    schedule[entry.getName().str()] =
+        cast<IntegerAttr>(entry.getValue()).getInt();
+  return schedule;
+}
+
+void setSchedule(SubgraphOp subgraph, const tuning::Schedule &schedule) {
+  Builder builder(subgraph.getContext());
+  SmallVector<NamedAttribute> entries;
+  for (const auto &[name, value] : schedule)
+    entries.emplace_back(name, builder.getI64IntegerAttr(value));
+  subgraph.setScheduleAttr(builder.getDictionaryAttr(entries));
+}
+
+bool hasGain(SubgraphOp subgraph) {
+  TuningAttr tuning = subgraph.getTuningAttr();
+  return tuning && subgraph.getScheduleAttr() &&
+         tuning.getBestNs() < tuning.getBaselineNs();
+}
+
+/// Whether the operand is a parameter of the kernel rather than its data.
+static bool steersKernel(OpOperand &operand) {
+  DenseElementsAttr elements = getConstantElements(operand.get());
+  Operation *user = operand.getOwner();
+  if (!elements || elements.getNumElements() > maxTrackedElements)
+    return false;
+  // Learned parameters are data, even when there is just one.
+  if (isa<MatMulOp, ConvOp, ConvTransposeOp, LayerNormOp, InstanceNormOp,
+          BatchNormOp>(user))
+    return false;
+  if (isa<GatherOp, GatherElementsOp>(user))
+    return false;
+  return elements.getNumElements() == 1 ||
+         (isa<SliceOp, SplitOp, ExpandOp, TileOp, PadOp, ResizeOp, FillOp>(
+              user) &&
+          (operand.getOperandNumber() > 0 || isa<FillOp>(user)));
+}
+
+SubgraphOp outlineSubgraph(ArrayRef<Operation *> ops) {
+  Operation *last = ops.back();
+  OpBuilder builder(last);
+  OperationState state(builder.getFusedLoc(llvm::map_to_vector(
+                           ops, std::mem_fn(&Operation::getLoc))),
+                       SubgraphOp::getOperationName());
+  state.addTypes(last->getResultTypes());
+  Block &body = state.addRegion()->emplaceBlock();
+  auto subgraph = cast<SubgraphOp>(builder.create(state));
+  last->replaceAllUsesWith(subgraph);
+
+  builder.setInsertionPointToEnd(&body);
+  IRMapping arguments;
+  for (Operation *op : ops) {
+    op->walk([&](Operation *user) {
+      for (OpOperand &operand : user->getOpOperands()) {
+        Value value = operand.get();
+        if (value.getParentBlock() != subgraph->getBlock())
+          continue;
+        if (steersKernel(operand)) {
+          operand.set(builder.clone(*value.getDefiningOp())->getResult(0));
+          continue;
+        }
+        if (!arguments.contains(value)) {
+          subgraph.getInputsMutable().append(value);
+          arguments.map(value,
+                        body.addArgument(value.getType(), value.getLoc()));
+        }
+        operand.set(arguments.lookup(value));
+      }
+    });
+    op->moveBefore(&body, body.end());
+  }
+  YieldOp::create(builder, last->getLoc(), last->getResults());
+  return subgraph;
+}
+
+} // namespace aoe

@@ -1,0 +1,168 @@
+#include "aoe/Tuning/Bank.h"
+
+#include "aoe/Support/Files.h"
+#include "aoe/Support/Text.h"
+
+#include <sqlite3.h>
+
+using llvm::StringRef;
+
+namespace aoe::tuning {
+namespace {
+
+/// "AOEM", which tells our files from other SQLite databases.
+constexpr int applicationId = 0x414f454d;
+constexpr int busyTimeoutMs = 60000;
+
+constexpr const char *schema = R"sql(
+CREATE TABLE records (
+  key         TEXT NOT NULL,
+  source      TEXT NOT NULL CHECK (source IN ('measured', 'predicted')),
+  schedule    TEXT NOT NULL,
+  baseline_us REAL NOT NULL,
+  best_us     REAL NOT NULL,
+  trials      INTEGER NOT NULL,
+  samples     INTEGER NOT NULL,
+  device      TEXT NOT NULL,
+  toolchain   TEXT NOT NULL,
+  created     TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  PRIMARY KEY (key, source)
+);)sql";
+
+class Statement {
+public:
+  template <typename... Values>
+  Statement(sqlite3 *database, const char *sql, const Values &...values) {
+    if (sqlite3_prepare_v2(database, sql, -1, &handle, nullptr) != SQLITE_OK)
+      return;
+    [[maybe_unused]] int index = 0;
+    (bind(++index, values), ...);
+  }
+  Statement(const Statement &) = delete;
+  Statement &operator=(const Statement &) = delete;
+  ~Statement() { sqlite3_finalize(handle); }
+
+  int step() { return handle ? sqlite3_step(handle) : SQLITE_ERROR; }
+  int64_t getInt(int column) { return sqlite3_column_int64(handle, column); }
+  double getReal(int column) { return sqlite3_column_double(handle, column); }
+  std::string getText(int column) {
+    const unsigned char *text = sqlite3_column_text(handle, column);
+    return text ? reinterpret_cast<const char *>(text) : "";
+  }
+
+private:
+  void bind(int index, int64_t value) {
+    sqlite3_bind_int64(handle, index, value);
+  }
+  void bind(int index, double value) {
+    sqlite3_bind_double(handle, index, value);
+  }
+  void bind(int index, StringRef value) {
+    sqlite3_bind_text64(handle, index, value.empty() ? "" : value.data(),
+                        value.size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+  }
+
+  sqlite3_stmt *handle = nullptr;
+};
+
+} // namespace
+
+Bank::~Bank() { sqlite3_close(database); }
+
+Error Bank::lastError() const {
+  return makeError("cannot use the bank '{}': {}", path,
+                   sqlite3_errmsg(database));
+}
+
+Error Bank::connect(int flags) {
+  // SQLite would read a relative path that starts with "file:" as a URI.
+  std::string name = path.starts_with('/') ? path : "./" + path;
+  if (sqlite3_open_v2(name.c_str(), &database, flags, nullptr) != SQLITE_OK)
+    return lastError();
+  sqlite3_busy_timeout(database, busyTimeoutMs);
+  return Error::success();
+}
+
+Error Bank::execute(const std::string &statements) {
+  if (sqlite3_exec(database, statements.c_str(), nullptr, nullptr, nullptr) !=
+      SQLITE_OK)
+    return lastError();
+  return Error::success();
+}
+
+/// True for a bank of our format, and false for an empty database.
+Expected<bool> Bank::checkFormat() {
+  Statement header(database, "SELECT application_id, user_version, "
+                             "(SELECT count(*) FROM sqlite_master) "
+                             "FROM pragma_application_id, pragma_user_version");
+  if (header.step() != SQLITE_ROW)
+    return lastError();
+  if (header.getInt(0) == 0 && header.getInt(2) == 0)
+    return false;
+  if (header.getInt(0) != applicationId)
+    return makeError("'{}' is another program's database, not a bank", path);
+  if (header.getInt(1) != formatVersion)
+    return makeError("the bank '{}' has format {}, but this version reads {}",
+                     path, header.getInt(1), formatVersion);
+  return true;
+}
+
+Expected<std::unique_ptr<Bank>> Bank::open(StringRef folder) {
+  AOE_CHECK(createFolder(folder));
+  std::unique_ptr<Bank> bank(new Bank(joinPath(folder, fileName)));
+  AOE_CHECK(bank->connect(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE));
+  // The write lock keeps two first users from both creating the table.
+  AOE_CHECK(bank->execute("BEGIN IMMEDIATE"));
+  AOE_TRY(bool exists, bank->checkFormat());
+  if (!exists)
+    AOE_CHECK(bank->execute(
+        fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
+                    schema, applicationId, formatVersion)));
+  AOE_CHECK(bank->execute("COMMIT"));
+  return bank;
+}
+
+Expected<std::unique_ptr<Bank>> Bank::openForReading(StringRef folder) {
+  std::unique_ptr<Bank> bank(new Bank(joinPath(folder, fileName)));
+  if (!llvm::sys::fs::exists(bank->path))
+    return nullptr;
+  AOE_CHECK(bank->connect(SQLITE_OPEN_READONLY));
+  AOE_TRY(bool exists, bank->checkFormat());
+  return exists ? std::move(bank) : nullptr;
+}
+
+Expected<std::optional<Record>> Bank::find(StringRef key, StringRef costModel) {
+  Statement query(database,
+                  "SELECT schedule, baseline_us, best_us, source = 'measured', "
+                  "trials, samples, device, toolchain FROM records "
+                  "WHERE key = ? AND (source = 'measured' OR toolchain = ?) "
+                  "ORDER BY source = 'measured' DESC",
+                  key, costModel);
+  int status = query.step();
+  if (status == SQLITE_DONE)
+    return std::nullopt;
+  if (status != SQLITE_ROW)
+    return lastError();
+  // A damaged record is a miss, so that the next search replaces it.
+  std::optional<Schedule> schedule =
+      llvm::expectedToOptional(llvm::json::parse<Schedule>(query.getText(0)));
+  if (!schedule)
+    return std::nullopt;
+  return Record{
+      *schedule,       query.getReal(1), query.getReal(2), query.getInt(3) != 0,
+      query.getInt(4), query.getInt(5),  query.getText(6), query.getText(7)};
+}
+
+Error Bank::store(StringRef key, const Record &record) {
+  Statement insert(database,
+                   "INSERT OR REPLACE INTO records (key, source, schedule, "
+                   "baseline_us, best_us, trials, samples, device, toolchain) "
+                   "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   key, StringRef(record.isMeasured ? "measured" : "predicted"),
+                   printed(llvm::json::Value(toJson(record.schedule))),
+                   record.baselineUs, record.bestUs, record.trials,
+                   record.samples, record.device, record.toolchain);
+  return insert.step() == SQLITE_DONE ? Error::success() : lastError();
+}
+
+} // namespace aoe::tuning

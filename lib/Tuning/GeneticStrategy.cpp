@@ -1,0 +1,67 @@
+#include "Strategies.h"
+
+#include <map>
+
+namespace aoe::tuning {
+namespace {
+
+/// A steady-state genetic algorithm: each child replaces the worst member of
+/// the population, if it is better.
+class GeneticStrategy final : public Strategy {
+public:
+  explicit GeneticStrategy(llvm::ArrayRef<size_t> knobSizes)
+      : knobSizes(knobSizes) {}
+
+  Point propose(Random &random) override {
+    if (population.size() < populationSize || random.fraction() < immigration)
+      return drawUniformly(knobSizes, random);
+    Point child = select(random);
+    const Point &other = select(random);
+    for (size_t knob = 0; knob < child.size(); ++knob)
+      if (random.below(2))
+        child[knob] = other[knob];
+    // Buffer limits tie knobs together, so several must be able to move at
+    // once.
+    do
+      mutate(child, random);
+    while (random.below(2));
+    return child;
+  }
+
+  void observe(const Point &point, double cost) override {
+    population.emplace(cost, point);
+    if (population.size() > populationSize)
+      population.erase(std::prev(population.end()));
+  }
+
+private:
+  static constexpr size_t populationSize = 32;
+  static constexpr double immigration = 0.3;
+
+  /// The winner of a tournament of two.
+  const Point &select(Random &random) const {
+    size_t first = random.below(population.size());
+    size_t second = random.below(population.size());
+    return std::next(population.begin(), ptrdiff_t(std::min(first, second)))
+        ->second;
+  }
+
+  void mutate(Point &point, Random &random) const {
+    size_t knob = random.below(point.size());
+    size_t size = knobSizes[knob];
+    size_t neighbour = point[knob] + (random.below(2) ? 1 : size - 1);
+    point[knob] = random.below(2) ? neighbour % size : random.below(size);
+  }
+
+  std::vector<size_t> knobSizes;
+  std::multimap<double, Point> population;
+};
+
+} // namespace
+
+std::unique_ptr<Strategy>
+createGeneticStrategy(llvm::ArrayRef<size_t> knobSizes) {
+  return std::make_unique<GeneticStrategy>(knobSizes);
+}
+
+} // namespace aoe::tuning

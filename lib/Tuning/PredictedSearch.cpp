@@ -1,0 +1,69 @@
+#include "Search.h"
+
+#include "aoe/Tuning/Explore.h"
+
+namespace aoe::tuning {
+namespace {
+
+/// A search by the cost model alone. It is one step of a fixed number of
+/// trials, so that its result never depends on the clock.
+class PredictedSearch final : public Search {
+public:
+  PredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
+                  uint64_t seed)
+      : task(task), strategies(strategies), random(seed),
+        outcome{Outcome::Kind::Unreached, predictDefault(task)} {}
+
+  Error step() override {
+    std::vector<Candidate> candidates =
+        explore(*task.space, strategies, trialLimit, random,
+                [&](const Point &, const Schedule &schedule) {
+                  return task.model->predictUs(schedule);
+                });
+    Record &record = outcome.record;
+    record.trials = int64_t(candidates.size());
+    outcome.kind = Outcome::Kind::Unchanged;
+    double needed = record.baselineUs * (1 - task.model->getRelativeError());
+    if (!candidates.empty() && candidates.front().cost < needed) {
+      outcome.kind = Outcome::Kind::Improved;
+      record.schedule = candidates.front().schedule;
+      record.bestUs = candidates.front().cost;
+    }
+    return Error::success();
+  }
+
+  bool isDone() const override {
+    return outcome.kind != Outcome::Kind::Unreached;
+  }
+  double getBestUs() const override { return outcome.record.bestUs; }
+  int64_t getTrials() const override { return outcome.record.trials; }
+  double getSecondsToConclude() const override { return 0; }
+  Expected<Outcome> conclude() override { return outcome; }
+
+private:
+  static constexpr size_t trialLimit = 1000;
+
+  const Task &task;
+  std::vector<StrategyKind> strategies;
+  Random random;
+  Outcome outcome;
+};
+
+} // namespace
+
+Record predictDefault(const Task &task) {
+  Schedule schedule = task.space->getDefault();
+  double time = task.model->predictUs(schedule);
+  return {.schedule = schedule,
+          .baselineUs = time,
+          .bestUs = time,
+          .toolchain = task.model->getVersion()};
+}
+
+std::unique_ptr<Search>
+createPredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
+                      uint64_t seed) {
+  return std::make_unique<PredictedSearch>(task, strategies, seed);
+}
+
+} // namespace aoe::tuning

@@ -1,0 +1,40 @@
+#ifndef AOE_LIB_TUNING_SEARCH_H
+#define AOE_LIB_TUNING_SEARCH_H
+
+#include "aoe/Tuning/Tuner.h"
+
+namespace aoe::tuning {
+
+/// The search for one task's schedule, which the tuner advances step by step.
+class Search {
+public:
+  virtual ~Search() = default;
+
+  virtual Error step() = 0;
+  virtual bool isDone() const = 0;
+
+  /// The time of one call with the best schedule so far.
+  virtual double getBestUs() const = 0;
+  virtual int64_t getTrials() const = 0;
+
+  /// How long `conclude` is expected to take.
+  virtual double getSecondsToConclude() const = 0;
+
+  /// Decides between the best schedule and the default, after at least one
+  /// step.
+  virtual Expected<Outcome> conclude() = 0;
+};
+
+/// The default schedule, with its predicted time.
+Record predictDefault(const Task &task);
+
+std::unique_ptr<Search>
+createPredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
+                      uint64_t seed);
+std::unique_ptr<Search>
+createMeasuredSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
+                     uint64_t seed);
+
+} // namespace aoe::tuning
+
+#endif // AOE_LIB_TUNING_SEARCH_H

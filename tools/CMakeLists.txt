@@ -1,0 +1,5 @@
+foreach(tool aoe-host-worker aoe-opt aoe-run aoe-translate)
+  add_executable(${tool} ${tool}.cpp)
+  target_link_libraries(${tool} PRIVATE AoeDriver)
+  aoe_use_mlir(${tool})
+endforeach()

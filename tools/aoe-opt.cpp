@@ -1,0 +1,18 @@
+#include "aoe/Driver/Commands.h"
+#include "aoe/Driver/Session.h"
+
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM process(argc, argv);
+  aoe::registerEverything();
+  mlir::DialectRegistry registry;
+  aoe::registerDialects(registry);
+  auto [input, output] = mlir::registerAndParseCLIOptions(
+      argc, argv,
+      "Runs passes on an ONNX model or an MLIR graph; --subgraph-tune runs "
+      "them all.\n",
+      registry);
+  return mlir::asMainReturnCode(aoe::optimizeFile(input, output));
+}
