@@ -1,0 +1,43 @@
+// RUN: %{fresh}
+// RUN: aoe-run %s --output-dir=untuned
+// RUN: aoe-opt %s --subgraph-tune='target=host threads=2 bank=bank report=report budget=600' -o tuned.mlir
+// RUN: %{expect} report 'total.source == "measured"' 'not search.cut_short' \
+// RUN:   '[(task.op, task.status == "unsupported") for task in tasks] == [("MatMul", False), ("Sin", True)]' \
+// RUN:   'tasks[0].source == "measured" and tasks[0].trials > 0 and tasks[0].note == ""' \
+// RUN:   '0 < tasks[0].best_us <= tasks[0].baseline_us'
+// RUN: sqlite3 bank/aoe_bank.sqlite 'SELECT source, samples >= 15, device, toolchain FROM records' | FileCheck %s --check-prefix=BANK
+// BANK: measured|1|{{.*}}, 2 threads|aoe-mlir {{.*}}, LLVM 22
+
+// RUN: aoe-opt %s --subgraph-tune='target=host threads=2 bank=bank report=again' -o /dev/null
+// RUN: %{expect} again '(tasks[0].status, tasks[0].trials, tasks[0].source) == ("banked", 0, "measured")'
+
+// Banked, attached and hand-written schedules all run, and give one result.
+// RUN: aoe-run %s --bank=bank --threads=2 --output-dir=banked --bench --bench-seconds=0 | FileCheck %s
+// CHECK: {"min_us": {{[0-9.]+}}, "median_us": {{[0-9.]+}}, "compile_s": {{[0-9.]+}}, "source": "measured", {{.*}}"scheduled_kernels": 1}
+// RUN: aoe-run tuned.mlir --output-dir=attached
+// RUN: sed -E 's/tileRows = [0-9]+/tileRows = 9/' tuned.mlir | aoe-run - --output-dir=written
+// RUN: diff -r untuned banked && diff -r untuned attached && diff -r untuned written
+// RUN: sed -E 's/unroll = [0-9]+/unroll = 5/' tuned.mlir > illegal.mlir
+// RUN: %{refuses} "cannot compile 'product': unroll must divide 12, but is 5" aoe-run illegal.mlir
+
+// A record is for one number of threads.
+// RUN: aoe-run %s --bank=bank --threads=1 --bench --bench-seconds=0 | grep '"scheduled_kernels": 0'
+
+// A graph that was tuned for a chip still runs here.
+// RUN: aoe-opt %s --subgraph-tune='bank=none report=none' | aoe-run - --output-dir=ascend && diff -r untuned ascend
+
+// A worker that crashes fails its task, and nothing is banked.
+// RUN: mkdir bin && cp %{build}/bin/aoe-opt bin/
+// RUN: %{refuses} "cannot start" bin/aoe-opt %s --subgraph-tune='target=host bank=crashed report=none'
+// RUN: printf '#!/bin/sh\nread line\nkill -SEGV $$\n' > bin/aoe-host-worker && chmod +x bin/aoe-host-worker
+// RUN: bin/aoe-opt %s --subgraph-tune='target=host bank=crashed report=crashed' -o /dev/null
+// RUN: %{expect} crashed '(tasks[0].status, tasks[0].source) == ("failed", "predicted")' '"Segmentation fault" in tasks[0].note'
+// RUN: sqlite3 crashed/aoe_bank.sqlite 'SELECT count(*) FROM records' | grep -x 0
+
+!out = tensor<5x9xf32>
+func.func @main(%a: tensor<5x12xf32>, %b: tensor<12x9xf32>) -> !out {
+  %0 = ascend.matmul %a, %b : (tensor<5x12xf32>, tensor<12x9xf32>) -> !out loc("product")
+  %1 = ascend.unary relu %0 : (!out) -> !out
+  %2 = ascend.unary sin %1 : (!out) -> !out
+  return %2 : !out
+}

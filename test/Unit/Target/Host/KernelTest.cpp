@@ -1,0 +1,214 @@
+// Random schedules of random operators, shaped for each vector unit, against
+// the reference interpreter.
+
+#include "TestSupport.h"
+
+#include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+#include "aoe/Driver/Session.h"
+#include "aoe/Passes/Passes.h"
+#include "aoe/Target/Host/Bench.h"
+#include "aoe/Tuning/Explore.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace aoe;
+using namespace aoe::host;
+using namespace aoe::test;
+using namespace aoe::tuning;
+
+namespace {
+
+/// Writes a graph whose result types are left to inference.
+class GraphText {
+public:
+  std::string input(const Extents &shape) {
+    std::string name =
+        define(fmt::format("tensor<{}xf32>", fmt::join(shape, "x")));
+    arguments.push_back(name + ": " + types[name]);
+    return name;
+  }
+
+  std::string weight(const Extents &shape) {
+    std::string name =
+        define(fmt::format("tensor<{}xf32>", fmt::join(shape, "x")));
+    body += fmt::format("{} = ascend.weight \"absent\" at 0 : {}\n", name,
+                        types[name]);
+    return name;
+  }
+
+  std::string op(llvm::StringRef name, const std::vector<std::string> &operands,
+                 llvm::StringRef attributes = "") {
+    auto operandTypes = llvm::map_to_vector(
+        operands, [&](const std::string &value) { return types[value]; });
+    last = define("tensor<*xf32>");
+    body += fmt::format("{} = ascend.{} {} {{{}}} : ({}) -> tensor<*xf32>\n",
+                        last, name, fmt::join(operands, ", "), attributes,
+                        fmt::join(operandTypes, ", "));
+    return last;
+  }
+
+  std::string str() const {
+    return fmt::format(
+        "func.func @f({}) -> tensor<*xf32> {{\n{}return {} : tensor<*xf32>\n}}",
+        fmt::join(arguments, ", "), body, last);
+  }
+
+private:
+  std::string define(const std::string &type) {
+    return types.try_emplace(fmt::format("%v{}", types.size()), type)
+        .first->first;
+  }
+
+  std::map<std::string, std::string> types;
+  std::vector<std::string> arguments;
+  std::string body, last;
+};
+
+class HostKernel : public testing::TestWithParam<int> {
+protected:
+  int64_t pick(std::initializer_list<int64_t> choices) {
+    return choices.begin()[random.below(choices.size())];
+  }
+  int64_t size() { return pick({1, 2, 3, 7, 8, 16, 17, 31, 48, 67}); }
+
+  std::string activate(const std::string &value) {
+    static constexpr const char *kinds[] = {
+        "relu", "sigmoid",    "gelu", "gelu_tanh",
+        "tanh", "hard_swish", "abs",  "erf"};
+    return graph.op(
+        fmt::format("unary {}", kinds[random.below(std::size(kinds))]),
+        {value});
+  }
+
+  std::string window(size_t axes, bool dilates) {
+    auto list = [&](size_t count, std::initializer_list<int64_t> choices) {
+      Extents values;
+      while (values.size() < count)
+        values.push_back(pick(choices));
+      return fmt::format("array<i64: {}>", fmt::join(values, ", "));
+    };
+    std::string strides = list(axes, {1, 1, 2});
+    std::string pads = list(2 * axes, {0, 1});
+    return fmt::format("strides = {}, pads = {}, dilations = {}", strides, pads,
+                       list(axes, {1, dilates ? 2 : 1}));
+  }
+
+  /// Checks a few schedules of every kernel, which must all be compiled.
+  void TearDown() override {
+    SCOPED_TRACE(graph.str());
+    registerEverything();
+    Session session("test");
+    auto module = mlir::parseSourceString<mlir::ModuleOp>(
+        graph.str(), &session.getContext());
+    ASSERT_TRUE(module);
+    mlir::PassManager passes(&session.getContext());
+    passes.addPass(createInferShapes());
+    passes.addPass(createPartition({"host"}));
+    ASSERT_TRUE(succeeded(passes.run(*module)));
+
+    Machine machine = Machine::detect(2);
+    machine.lanes = 4 << GetParam() % 3;
+    machine.registers = machine.lanes == 8 ? 16 : 32;
+    ThreadPool pool(machine.threads);
+    size_t checked = 0;
+    module->walk([&](ascend::SubgraphOp subgraph) {
+      Task task = createKernelTask(must(readKernelSpec(subgraph)), machine);
+      std::vector<Schedule> schedules{task.space->getDefault()};
+      for (const Candidate &candidate :
+           explore(*task.space, StrategyKind::Random, 2, random,
+                   [](auto &, auto &) { return 1; }))
+        schedules.push_back(candidate.schedule);
+      for (auto [schedule, failure] :
+           llvm::zip(schedules, must(Bench::create(subgraph, machine))
+                                    ->check(schedules, pool))) {
+        EXPECT_EQ(failure, "")
+            << fmt::format("{} lanes, {}", machine.lanes, schedule);
+        ++checked;
+      }
+    });
+    EXPECT_GT(checked, 0U);
+  }
+
+  Random random{uint64_t(GetParam())};
+  GraphText graph;
+};
+
+TEST_P(HostKernel, MatMul) {
+  int64_t m = size(), n = size(), k = size();
+  bool transposesA = pick({0, 0, 1}), transposesB = pick({0, 1});
+  Extents a{pick({1, 2}), 3, transposesA ? k : m, transposesA ? m : k};
+  Extents b{pick({1, 3}), transposesB ? n : k, transposesB ? k : n};
+  std::string sum =
+      graph.op("matmul",
+               {graph.input(a), pick({0, 1}) ? graph.weight(b) : graph.input(b),
+                graph.weight({n})},
+               fmt::format("{}{}{}", transposesA ? "transpose_a" : "",
+                           transposesA && transposesB ? ", " : "",
+                           transposesB ? "transpose_b" : ""));
+  activate(graph.op("binary add", {sum, graph.input({pick({1, 3}), pick({1, m}),
+                                                     pick({1, n})})}));
+}
+
+TEST_P(HostKernel, Convolutions) {
+  auto axes = size_t(pick({1, 2, 2, 3}));
+  int64_t channels = 2 * pick({1, 3, 9, 20});
+  Extents image{pick({1, 2}), channels};
+  while (image.size() < axes + 2)
+    image.push_back(pick({13, 14, 17}));
+  std::string value = graph.input(image);
+  // The first reads a row-major image, and the second one that is channels
+  // last.
+  for (int layer = 0; layer < 2; ++layer) {
+    int64_t groups = pick({1, 2, channels});
+    Extents filter{groups == channels ? channels : 2 * pick({1, 5, 17}),
+                   channels / groups};
+    while (filter.size() < axes + 2)
+      filter.push_back(pick({1, 2, 3}));
+    channels = filter[0];
+    value = activate(graph.op(
+        "conv", {value, graph.weight(filter), graph.weight({channels})},
+        fmt::format("groups = {}, {}", groups, window(axes, true))));
+  }
+}
+
+TEST_P(HostKernel, Pools) {
+  int64_t channels = size();
+  std::string value =
+      graph.op("pool max", {graph.input({2, channels, 12, pick({9, 12})})},
+               fmt::format("kernel = array<i64: 3, 2>, {}{}", window(2, true),
+                           pick({0, 1}) ? ", ceil_mode" : ""));
+  std::vector<std::string> operands{value};
+  while (operands.size() < 5)
+    operands.push_back(graph.weight({channels}));
+  value = graph.op("batch_norm", operands, "epsilon = 1.0e-3 : f32");
+  value =
+      graph.op("pool average", {value},
+               "kernel = array<i64: 2, 2>, count_pads, " + window(2, false));
+  graph.op("binary mul", {value, graph.op("global_pool average", {value})});
+}
+
+TEST_P(HostKernel, Rows) {
+  int64_t rows = size(), length = pick({2, 5, 8, 33, 197});
+  std::string value = graph.op("transpose", {graph.input({length, 3, rows})},
+                               "perm = array<i64: 1, 2, 0>");
+  value = graph.op("softmax",
+                   {graph.op("binary mul", {value, graph.input({rows, 1})})},
+                   pick({0, 1}) ? "axis = -1, log" : "axis = 2");
+  value = graph.op("layer_norm",
+                   {value, graph.weight({length}), graph.weight({length})},
+                   "axis = -1, epsilon = 1.0e-2 : f32");
+  activate(graph.op(pick({0, 1}) ? "reduce max" : "reduce mean",
+                    {activate(value)}, "axes = array<i64: -1>, keep_dims"));
+}
+
+TEST_P(HostKernel, Elementwise) {
+  Extents shape{size(), size(), pick({1, 7, 640})};
+  std::string other = graph.input(
+      {pick({1, shape[0]}), pick({1, shape[1]}), pick({1, shape[2]})});
+  graph.op(pick({0, 1}) ? "binary max" : "binary prelu",
+           {activate(graph.input(shape)), other});
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeded, HostKernel, testing::Range(0, 12));
+
+} // namespace

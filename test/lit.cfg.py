@@ -1,0 +1,44 @@
+import importlib.util
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config.name = "aoe"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs", "Tools"]
+config.test_source_root = f"{config.source_root}/test"
+config.test_exec_root = f"{config.build_root}/test"
+config.environment["PATH"] = os.pathsep.join(
+    [f"{config.build_root}/bin", config.llvm_tools, os.environ["PATH"]]
+)
+
+ONNX_CASES = "/usr/share/libonnx-testdata/data"
+for feature, is_present in {
+    "shared": os.path.isdir(f"{config.shared}/models"),
+    "numpy": importlib.util.find_spec("numpy") is not None,
+    "onnx-cases": os.path.isdir(ONNX_CASES),
+}.items():
+    if is_present:
+        config.available_features.add(feature)
+
+python = shlex.quote(sys.executable)
+tools = shlex.quote(f"{config.test_source_root}/Tools")
+protoc = f"{config.protoc} -I/usr/include onnx/onnx.proto"
+config.substitutions += [
+    ("%{fresh}", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%{split}", "rm -rf %t && split-file %s %t && cd %t"),
+    ("%{encode-model}", f"{protoc} --encode=onnx.ModelProto"),
+    ("%{encode-tensor}", f"{protoc} --encode=onnx.TensorProto"),
+    ("%{decode-tensor}", f"{protoc} --decode=onnx.TensorProto"),
+    ("%{expect}", f"{python} {tools}/expect.py"),
+    ("%{refuses}", f"bash {tools}/refuses.sh"),
+    ("%{python}", python),
+    ("%{tools}", tools),
+    ("%{root}", shlex.quote(config.source_root)),
+    ("%{build}", shlex.quote(config.build_root)),
+    ("%{shared}", shlex.quote(config.shared)),
+    ("%{onnx-cases}", ONNX_CASES),
+]
