@@ -19,6 +19,7 @@ ONNX_CASES = "/usr/share/libonnx-testdata/data"
 for feature, is_present in {
     "shared": os.path.isdir(f"{config.shared}/models"),
     "numpy": importlib.util.find_spec("numpy") is not None,
+    "onnx": importlib.util.find_spec("onnx") is not None,
     "onnx-cases": os.path.isdir(ONNX_CASES),
 }.items():
     if is_present:

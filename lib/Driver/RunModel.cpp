@@ -125,6 +125,7 @@ Error runLoaded(Session &session, const RunOptions &options,
   ModuleOp module = session.getModule();
   Graph active = getActiveGraphs(module).value_or(SmallVector<Graph>()).front();
   Graph original = getOriginal(active) ? getOriginal(active) : active;
+  AOE_CHECK(checkRunnable(active));
   // A clone's shapes may replace sizes that its original fixes.
   Expected<Tensors> read = testData.empty() ? makeSeededInputs(active)
                                             : readInputs(active, testData);

@@ -36,6 +36,13 @@ Expected<Tensors> readInputs(Graph graph, StringRef folder) {
     unsigned number =
         numberOf.contains(file.name) ? numberOf[file.name] : index;
     TensorType declared = typeOf(graph.getArgument(number));
+    // What nothing reads, such as the second input of a CastLike, cannot be
+    // wrong.
+    if (graph.getArgument(number).use_empty() && declared.hasStaticShape()) {
+      AOE_TRY(inputs[number],
+              Tensor::allocate(cast<RankedTensorType>(declared)));
+      continue;
+    }
     file.elements = readAs(file.elements, declared.getElementType());
     if (inputs[number])
       return makeError("'{}' gives the input '{}' a second time", path,

@@ -1,6 +1,7 @@
 #include "PassSupport.h"
 
 #include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
 #include "aoe/Reference/Interpreter.h"
@@ -44,7 +45,9 @@ SmallVector<DenseElementsAttr> evaluateConstants(Operation *op) {
 }
 
 SmallVector<DenseElementsAttr> fold(Operation *op, ShapeAnalysis &shapes) {
-  if (isa<OpaqueOp>(op) || isa<SubgraphOp>(op->getParentOp()))
+  // A region may read more than the operands, and may never end.
+  if (op->getNumRegions() > 0 || op->getNumResults() == 0 ||
+      isa<SubgraphOp>(op->getParentOp()))
     return {};
   Value first = op->getResult(0);
   std::optional<Extents> values = shapes.getFacts(first).getConstantValues();
@@ -54,10 +57,38 @@ SmallVector<DenseElementsAttr> fold(Operation *op, ShapeAnalysis &shapes) {
   return evaluateConstants(op);
 }
 
+/// Exporters guard a squeeze or a slice with an If on a shape. Returns whether
+/// any If was replaced by the branch that it always takes.
+bool inlineKnownBranches(Graph graph) {
+  IRRewriter rewriter(graph.getContext());
+  bool hasInlined = false;
+  for (OpaqueOp op : llvm::to_vector(graph.getOps<OpaqueOp>())) {
+    OpaqueNode node(op);
+    std::optional<double> condition =
+        node.isStandard("If") && op.getNumOperands() == 1
+            ? getSplatValue(op.getOperand(0))
+            : std::nullopt;
+    Block *branch = condition ? node.findBody(*condition != 0 ? "then_branch"
+                                                              : "else_branch")
+                              : nullptr;
+    if (!branch || branch->getNumArguments() > 0 ||
+        branch->back().getNumOperands() != op.getNumResults())
+      continue;
+    inlineBody(rewriter, op, *branch, {});
+    hasInlined = true;
+  }
+  return hasInlined;
+}
+
+/// Every opaque operator that the interpreter knows is free of side effects.
+bool isDead(Operation *op) {
+  auto opaque = dyn_cast<OpaqueOp>(op);
+  return opaque ? op->use_empty() && hasKernel(opaque) : isOpTriviallyDead(op);
+}
+
 void eraseUnused(Graph graph) {
   graph->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (!isa<Graph>(op) && !isa<SubgraphOp>(op->getParentOp()) &&
-        isOpTriviallyDead(op))
+    if (!isa<Graph>(op) && !isa<SubgraphOp>(op->getParentOp()) && isDead(op))
       op->erase();
   });
 }
@@ -72,6 +103,14 @@ public:
 
 private:
   LogicalResult refine(Graph graph) {
+    do {
+      if (failed(refineOnce(graph)))
+        return failure();
+    } while (inlineKnownBranches(graph));
+    return success();
+  }
+
+  LogicalResult refineOnce(Graph graph) {
     LogicalResult result =
         refineTypes(graph, [&](Operation *op, ShapeAnalysis &shapes) {
           OpBuilder builder(op);

@@ -1,4 +1,4 @@
-#include "Kernels.h"
+#include "Opaque/Call.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
@@ -39,58 +39,133 @@ static Expected<Tensors> asList(Expected<Tensor> tensor) {
   return Tensors{*tensor};
 }
 
-static Expected<Tensors> evaluateOperator(Operation *op,
-                                          ArrayRef<Tensor> operands) {
-  if (auto constant = dyn_cast<ConstantOp>(op))
-    return asList(Tensor::fromElements(constant.getElements()));
-  if (auto weight = dyn_cast<WeightOp>(op))
-    return asList(Tensor::fromWeight(weight));
-  if (isa<OpaqueOp>(op))
-    return makeError("the host cannot run this operator");
-
-  AOE_TRY(FactsList facts, inferResults(op, reference::factsOf(operands)));
+Expected<Tensors> reference::evaluateModelled(Operation *op,
+                                              ArrayRef<Tensor> operands) {
+  AOE_TRY(FactsList facts, inferResults(op, factsOf(operands)));
   Tensors results;
-  for (auto [result, declared] : llvm::zip(facts, op->getResults())) {
-    TensorType type = result.toType();
-    // Compiled kernels downstream rely on the declared type.
-    if (!type.hasStaticShape() ||
-        (typeOf(declared).hasStaticShape() && type != typeOf(declared)))
-      return makeError("its result is {}, but the graph declares {}",
-                       formatType(type), formatType(typeOf(declared)));
+  for (const TensorFacts &result : facts) {
+    auto type = dyn_cast<RankedTensorType>(result.toType());
+    if (!type || !type.hasStaticShape())
+      return makeError("its result's shape is not defined");
     if (isView(op))
-      return Tensors{operands[0].viewAs(cast<RankedTensorType>(type))};
-    AOE_TRY(results.emplace_back(),
-            Tensor::allocate(cast<RankedTensorType>(type)));
+      return Tensors{operands[0].viewAs(type)};
+    AOE_TRY(results.emplace_back(), Tensor::allocate(type));
   }
   AOE_CHECK(computeResults(op, operands, results));
   return results;
 }
 
-Expected<Tensors> evaluate(Operation *op, ArrayRef<Tensor> operands) {
-  if (auto subgraph = dyn_cast<SubgraphOp>(op))
-    return evaluate(subgraph.getBody(), operands);
-  Expected<Tensors> results = evaluateOperator(op, operands);
-  if (!results)
-    return inContext(
-        fmt::format("{} '{}'", getOperatorName(op), getNodeNames(op).front()),
-        results.takeError());
-  return results;
+static Error atNode(Operation *op, Error error) {
+  return inContext(
+      fmt::format("{} '{}'", getOperatorName(op), getNodeNames(op).front()),
+      std::move(error));
 }
 
-Expected<Tensors> evaluate(Block &block, ArrayRef<Tensor> arguments) {
-  DenseMap<Value, Tensor> values;
-  for (auto [argument, tensor] : llvm::zip(block.getArguments(), arguments))
-    values[argument] = tensor;
-  auto operandsOf = [&](Operation *op) {
+namespace {
+
+/// The values of a block, which the regions inside it may read too.
+class Scope {
+public:
+  Expected<Tensors> run(Block &block, ArrayRef<Tensor> arguments) {
+    bind(block.getArguments(), arguments);
+    for (Operation &op : block.without_terminator()) {
+      AOE_TRY(Tensors results, run(&op, operandsOf(&op)));
+      bind(op.getResults(), results);
+    }
+    return operandsOf(block.getTerminator());
+  }
+
+  Expected<Tensors> run(Operation *op, ArrayRef<Tensor> operands) {
+    if (auto subgraph = dyn_cast<SubgraphOp>(op))
+      return run(subgraph.getBody(), operands);
+    Expected<Tensors> results = runOperator(op, operands);
+    if (Error error = results ? checkTypes(op, *results) : results.takeError())
+      return atNode(op, std::move(error));
+    return results;
+  }
+
+private:
+  void bind(ValueRange names, ArrayRef<Tensor> tensors) {
+    for (auto [name, tensor] : llvm::zip(names, tensors))
+      values[name] = tensor;
+  }
+
+  Tensors operandsOf(Operation *op) {
     return llvm::map_to_vector<2>(op->getOperands(),
                                   [&](Value value) { return values[value]; });
-  };
-  for (Operation &op : block.without_terminator()) {
-    AOE_TRY(Tensors results, evaluate(&op, operandsOf(&op)));
-    for (auto [result, tensor] : llvm::zip(op.getResults(), results))
-      values[result] = tensor;
   }
-  return operandsOf(block.getTerminator());
+
+  /// Compiled kernels downstream rely on a static declared type.
+  static Error checkTypes(Operation *op, ArrayRef<Tensor> results) {
+    for (auto [declared, result] : llvm::zip(op->getResults(), results))
+      if (TensorType type = typeOf(declared);
+          type.hasStaticShape() && !isa<ForeignType>(type.getElementType()) &&
+          type != result.getType())
+        return makeError("its result is {}, but the graph declares {}",
+                         formatType(result.getType()), formatType(type));
+    return Error::success();
+  }
+
+  Expected<Tensors> runOperator(Operation *op, ArrayRef<Tensor> operands) {
+    if (!llvm::all_of(operands,
+                      [](const Tensor &operand) { return bool(operand); }))
+      return makeError("it reads a value from outside what is being run");
+    if (auto constant = dyn_cast<ConstantOp>(op))
+      return asList(Tensor::fromElements(constant.getElements()));
+    if (auto weight = dyn_cast<WeightOp>(op))
+      return asList(Tensor::fromWeight(weight));
+    auto opaque = dyn_cast<OpaqueOp>(op);
+    if (!opaque)
+      return reference::evaluateModelled(op, operands);
+
+    AOE_TRY(const reference::NamedKernel *kernel,
+            reference::findKernel(opaque));
+    auto runBody = [&](Block &body, ArrayRef<Tensor> arguments) {
+      return run(body, arguments);
+    };
+    reference::Call call(opaque, operands, runBody);
+    Tensors results = kernel->run(call);
+    call.require(results.size() >= op->getNumResults(),
+                 "it has too many outputs");
+    AOE_CHECK(call.takeFault());
+    results.truncate(op->getNumResults());
+    return results;
+  }
+
+  DenseMap<Value, Tensor> values;
+};
+
+} // namespace
+
+Expected<Tensors> evaluate(Operation *op, ArrayRef<Tensor> operands) {
+  return Scope().run(op, operands);
+}
+
+bool hasKernel(OpaqueOp op) {
+  return !llvm::errorToBool(reference::findKernel(op).takeError());
+}
+
+static Error checkOperator(Operation *op) {
+  if (auto opaque = dyn_cast<OpaqueOp>(op))
+    AOE_CHECK(reference::findKernel(opaque).takeError());
+  for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
+    if (Type element = typeOf(value).getElementType();
+        !Tensor::supports(element) &&
+        element != getUnknownElement(op->getContext()))
+      return makeError("the host cannot compute with {}",
+                       formatType(typeOf(value)));
+  return Error::success();
+}
+
+Error checkRunnable(Graph graph) {
+  Error error = Error::success();
+  graph.walk([&](ShapeFunctionOpInterface op) {
+    if (error)
+      return;
+    if (Error problem = checkOperator(op))
+      error = atNode(op, std::move(problem));
+  });
+  return error;
 }
 
 } // namespace aoe

@@ -43,6 +43,9 @@ Error compute(ascend::GatherElementsOp op, Operands in, Tensor &out);
 Error compute(ascend::TriangleOp op, Operands in, Tensor &out);
 void split(ascend::SplitOp op, const Tensor &input, Tensors &parts);
 
+/// The results of an op that has one of the kernels above, or is a view.
+Expected<Tensors> evaluateModelled(mlir::Operation *op, Operands operands);
+
 llvm::SmallVector<ascend::TensorFacts, 3> factsOf(Operands operands);
 
 /// Walks a shape in row-major order, and follows an offset into another array.

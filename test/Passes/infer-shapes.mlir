@@ -54,6 +54,45 @@ func.func @wraps_a_narrowed_size(%x: tensor<4294967297xi8>) -> tensor<1xi32> {
   return %narrow : tensor<1xi32>
 }
 
+// CHECK-LABEL: func @takes_a_known_branch
+// CHECK-NEXT: %[[Y:.*]] = ascend.squeeze
+// CHECK-NEXT: return %[[Y]] : tensor<?xf32>
+func.func @takes_a_known_branch(%x: tensor<?x1xf32>) -> tensor<*xf32> {
+  %last = ascend.shape %x {start = -1} : (tensor<?x1xf32>) -> tensor<1xi64>
+  %one = ascend.constant dense<1> : tensor<1xi64>
+  %isOne = ascend.binary equal %last, %one : (tensor<1xi64>, tensor<1xi64>) -> tensor<1xi1>
+  %y = ascend.opaque "If"(%isOne) {region_names = ["else_branch", "then_branch"]} : (tensor<1xi1>) -> tensor<*xf32> bodies {
+    ascend.yield %x : tensor<?x1xf32>
+  }, {
+    %squeezed = ascend.squeeze %x {axes = array<i64: 1>} : (tensor<?x1xf32>) -> tensor<?xf32>
+    ascend.yield %squeezed : tensor<?xf32>
+  }
+  return %y : tensor<*xf32>
+}
+
+// CHECK-LABEL: func @joins_unknown_branches
+// CHECK: ascend.opaque "If"{{.*}} -> tensor<2x?xf32>
+func.func @joins_unknown_branches(%flag: tensor<i1>, %a: tensor<2x3xf32>, %b: tensor<2x4xf32>) -> tensor<*xf32> {
+  %y = ascend.opaque "If"(%flag) {region_names = ["then_branch", "else_branch"]} : (tensor<i1>) -> tensor<*xf32> bodies {
+    ascend.yield %a : tensor<2x3xf32>
+  }, {
+    ascend.yield %b : tensor<2x4xf32>
+  }
+  return %y : tensor<*xf32>
+}
+
+// CHECK-LABEL: func @knows_standard_operators_by_name
+// CHECK-SAME: -> (tensor<2x3x3xf32>, tensor<3xi64>, tensor<*xf32>)
+// CHECK: ascend.constant dense<[1, 3, 6]>
+func.func @knows_standard_operators_by_name(%x: tensor<2x3x4xf32>) -> (tensor<*xf32>, tensor<*xi64>, tensor<*xf32>) {
+  %product = ascend.opaque "Einsum"(%x, %x) {source_attributes = {equation = "...ik, ...jk -> ...ij"}} : (tensor<2x3x4xf32>, tensor<2x3x4xf32>) -> tensor<*xf32>
+  %counts = ascend.constant dense<[1, 2, 3]> : tensor<3xi64>
+  %axis = ascend.constant dense<0> : tensor<i64>
+  %sums = ascend.opaque "CumSum"(%counts, %axis) : (tensor<3xi64>, tensor<i64>) -> tensor<*xi64>
+  %namesake = ascend.opaque "Selu"(%x) {domain = "acme"} : (tensor<2x3x4xf32>) -> tensor<*xf32>
+  return %product, %sums, %namesake : tensor<*xf32>, tensor<*xi64>, tensor<*xf32>
+}
+
 // -----
 
 func.func @contradiction(%x: tensor<4xf32>, %y: tensor<5xf32>) -> tensor<?xf32> {

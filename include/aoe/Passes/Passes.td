@@ -43,7 +43,8 @@ def InferShapes : Ascend_Pass<"ascend-infer-shapes"> {
     size static wherever the expression is constant. An operator becomes a
     constant when its elements follow from static shapes, or when it has only
     constant operands and at most 4096 elements. Weights are never read.
-    Operators whose results are not used are removed.
+    An If whose condition is known becomes its branch. Operators whose results
+    are not used are removed.
   }];
   let statistics = [Statistic<"folded", "folded", "Operators made constants">];
 }

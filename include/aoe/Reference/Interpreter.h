@@ -4,6 +4,7 @@
 #ifndef AOE_REFERENCE_INTERPRETER_H
 #define AOE_REFERENCE_INTERPRETER_H
 
+#include "aoe/Dialect/Ascend/Graph.h"
 #include "aoe/Reference/Tensor.h"
 
 namespace aoe {
@@ -15,9 +16,12 @@ using Tensors = llvm::SmallVector<Tensor, 2>;
 Expected<Tensors> evaluate(mlir::Operation *op,
                            llvm::ArrayRef<Tensor> operands);
 
-/// The values that the block's terminator returns.
-Expected<Tensors> evaluate(mlir::Block &block,
-                           llvm::ArrayRef<Tensor> arguments);
+/// Whether `evaluate` knows this operator by name.
+bool hasKernel(ascend::OpaqueOp op);
+
+/// Names the first operator of `graph` that `evaluate` would refuse on any
+/// input.
+Error checkRunnable(ascend::Graph graph);
 
 /// The elementwise functions, on one floating-point element.
 double applyUnary(ascend::UnaryKind kind, double x, double alpha = 0,

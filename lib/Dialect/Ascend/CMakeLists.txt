@@ -8,6 +8,7 @@ aoe_library(AoeDialect
   MathOps.cpp
   NetworkOps.cpp
   OnnxTypes.cpp
+  OpaqueNode.cpp
   OpaqueOp.cpp
   Operators.cpp
   Ops.cpp

@@ -96,15 +96,18 @@ void setListAttribute(Graph graph, StringRef name,
     graph->setAttr(name, ArrayAttr::get(graph.getContext(), entries));
 }
 
+void inlineBody(RewriterBase &rewriter, Operation *op, Block &body,
+                ValueRange arguments) {
+  Operation *yield = body.getTerminator();
+  rewriter.inlineBlockBefore(&body, op, arguments);
+  rewriter.replaceOp(op, yield->getOperands());
+  rewriter.eraseOp(yield);
+}
+
 void inlineSubgraphs(Graph graph) {
   IRRewriter rewriter(graph.getContext());
-  for (SubgraphOp subgraph : llvm::to_vector(graph.getOps<SubgraphOp>())) {
-    Operation *yield = subgraph.getBody().getTerminator();
-    rewriter.inlineBlockBefore(&subgraph.getBody(), subgraph,
-                               subgraph.getOperands());
-    rewriter.replaceOp(subgraph, yield->getOperands());
-    rewriter.eraseOp(yield);
-  }
+  for (SubgraphOp subgraph : llvm::to_vector(graph.getOps<SubgraphOp>()))
+    inlineBody(rewriter, subgraph, subgraph.getBody(), subgraph.getOperands());
   for (UnaryOp unary : llvm::to_vector(graph.getOps<UnaryOp>()))
     if (unary.getKind() == UnaryKind::Identity &&
         unary.getType() == unary.getInput().getType())

@@ -12,7 +12,11 @@ static Error requireBooleans(Type element, StringRef role) {
   return makeError("{} must be i1, not {}", role, printed(element));
 }
 
-static Dims dropAxes(const Dims &shape, ArrayRef<bool> dropped, bool keepDims) {
+Expected<Dims> reduceShape(const Dims &shape, ArrayRef<int64_t> axes,
+                           bool keepDims) {
+  AOE_TRY(SmallVector<bool> dropped, markAxes(axes, shape.size()));
+  if (axes.empty())
+    llvm::fill(dropped, true);
   Dims result;
   for (auto [dim, drop] : llvm::zip(shape, dropped))
     if (!drop || keepDims)
@@ -55,10 +59,8 @@ Expected<FactsList> ReduceOp::inferResults(ArrayRef<TensorFacts> in) {
   const std::optional<Dims> &shape = in[0].shape;
   if (!shape)
     return oneResult(in[0].element, std::nullopt);
-  AOE_TRY(SmallVector<bool> reduced, markAxes(getAxes(), shape->size()));
-  if (getAxes().empty())
-    llvm::fill(reduced, true);
-  return oneResult(in[0].element, dropAxes(*shape, reduced, getKeepDims()));
+  AOE_TRY(Dims reduced, reduceShape(*shape, getAxes(), getKeepDims()));
+  return oneResult(in[0].element, reduced);
 }
 
 Expected<FactsList> ArgOp::inferResults(ArrayRef<TensorFacts> in) {
@@ -66,8 +68,8 @@ Expected<FactsList> ArgOp::inferResults(ArrayRef<TensorFacts> in) {
   const std::optional<Dims> &shape = in[0].shape;
   if (!shape)
     return oneResult(index, std::nullopt);
-  AOE_TRY(SmallVector<bool> reduced, markAxes(getAxis(), shape->size()));
-  return oneResult(index, dropAxes(*shape, reduced, getKeepDims()));
+  AOE_TRY(Dims reduced, reduceShape(*shape, getAxis(), getKeepDims()));
+  return oneResult(index, reduced);
 }
 
 } // namespace aoe::ascend

@@ -13,13 +13,17 @@ static std::string camelCase(StringRef keyword) {
   return llvm::convertToCamelFromSnakeCase(keyword, /*capitalizeFirst=*/true);
 }
 
+std::string getReduceName(ReduceKind kind) {
+  return "Reduce" + camelCase(stringifyEnum(kind));
+}
+
 std::string getOperatorName(Operation *op) {
   auto kindOf = [](auto family) {
     return camelCase(stringifyEnum(family.getKind()));
   };
   return TypeSwitch<Operation *, std::string>(op)
       .Case<UnaryOp, BinaryOp>(kindOf)
-      .Case([&](ReduceOp reduce) { return "Reduce" + kindOf(reduce); })
+      .Case([](ReduceOp reduce) { return getReduceName(reduce.getKind()); })
       .Case([&](ArgOp arg) { return "Arg" + kindOf(arg); })
       .Case([&](PoolOp pool) { return kindOf(pool) + "Pool"; })
       .Case([&](GlobalPoolOp pool) { return "Global" + kindOf(pool) + "Pool"; })

@@ -26,6 +26,11 @@ Expected<Dim> unify(const Dim &lhs, const Dim &rhs, llvm::StringRef what);
 Expected<Dims> broadcast(llvm::ArrayRef<Dim> lhs, llvm::ArrayRef<Dim> rhs);
 Expected<std::optional<Dims>> broadcast(llvm::ArrayRef<TensorFacts> operands);
 
+/// What is left of `shape` after a reduction over `axes`, or over all if there
+/// are none.
+Expected<Dims> reduceShape(const Dims &shape, llvm::ArrayRef<int64_t> axes,
+                           bool keepDims);
+
 /// The elements of `op`'s result, where it is a short list of sizes that its
 /// operands determine.
 std::optional<Dims> inferValues(mlir::Operation *op,

@@ -132,6 +132,12 @@ bool GraphImporter::tryConvert(Node &node) const {
   for (size_t index = 0; index < converter.requiredInputs; ++index)
     if (!node.input(index))
       return false;
+  // The dialect's ops compute on numbers, not on strings or sequences.
+  for (Value input : node.presentInputs())
+    if (Type element = typeOf(input).getElementType();
+        isa<ForeignType>(element) &&
+        element != getUnknownElement(element.getContext()))
+      return false;
   for (auto [index, output] : llvm::enumerate(proto.output()))
     if (index >= converter.maxUsedOutputs && readNames.contains(output))
       return false;

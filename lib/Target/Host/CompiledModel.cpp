@@ -91,7 +91,7 @@ Error CompiledModel::listSteps(const KernelMap &kernels) {
               kernels.lookup(&op)};
     bool isKnown = llvm::all_of(
         step.operands, [&](size_t slot) { return bool(values[slot]); });
-    if (isa<OpaqueOp>(op) || (isKnown && !step.kernel)) {
+    if (isKnown && !step.kernel) {
       AOE_CHECK(interpret(step));
       continue;
     }

@@ -48,6 +48,10 @@ void updateSignature(Graph graph);
 void setListAttribute(Graph graph, llvm::StringRef name,
                       llvm::ArrayRef<mlir::Attribute> entries);
 
+/// Replaces `op` by the ops of `body`, which is one of its blocks.
+void inlineBody(mlir::RewriterBase &rewriter, mlir::Operation *op,
+                mlir::Block &body, mlir::ValueRange arguments);
+
 /// Replaces each subgraph by its operators, less the layout conversions.
 void inlineSubgraphs(Graph graph);
 

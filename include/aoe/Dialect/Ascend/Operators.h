@@ -10,6 +10,8 @@ namespace aoe::ascend {
 /// What users call the operator, such as "MatMul" or "ReduceMean".
 std::string getOperatorName(mlir::Operation *op);
 
+std::string getReduceName(ReduceKind kind);
+
 bool isUnary(mlir::Operation *op, std::initializer_list<UnaryKind> kinds);
 bool isBinary(mlir::Operation *op, std::initializer_list<BinaryKind> kinds);
 
