@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 
 add_executable(aoe-unit-tests
   Unit/Dialect/DimTest.cpp
+  Unit/Export/OnnxTest.cpp
   Unit/Support/ChildProcessTest.cpp
   Unit/Support/FilesTest.cpp
   Unit/Target/Ascend/CubeTest.cpp

@@ -14,13 +14,23 @@ int main(int argc, char **argv) {
   cl::opt<std::string> output("o", cl::desc("The output file"),
                               cl::value_desc("file"), cl::init("-"),
                               cl::cat(category));
-  cl::opt<bool> importsOnnx(
-      "import-onnx", cl::desc("Translate an ONNX model to the ascend dialect"),
-      cl::Required, cl::ValueDisallowed, cl::cat(category));
+  enum Direction : uint8_t { FromOnnx, ToOnnx };
+  cl::opt<Direction> direction(
+      cl::desc("The translation:"),
+      cl::values(
+          clEnumValN(FromOnnx, "import-onnx", "ONNX to the ascend dialect"),
+          clEnumValN(ToOnnx, "export-onnx", "Any graph to ONNX")),
+      cl::cat(category));
   cl::HideUnrelatedOptions(category);
   mlir::registerAsmPrinterCLOptions();
   cl::ParseCommandLineOptions(argc, argv,
                               "Translates between graph formats.\n");
-  return mlir::failed(aoe::translateOnnxFile(input, output)) ? EXIT_FAILURE
-                                                             : EXIT_SUCCESS;
+  if (direction.getNumOccurrences() == 0) {
+    llvm::errs()
+        << "aoe-translate: error: give --import-onnx or --export-onnx\n";
+    return EXIT_FAILURE;
+  }
+  auto translate =
+      direction == FromOnnx ? aoe::translateFromOnnx : aoe::translateToOnnx;
+  return mlir::failed(translate(input, output)) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

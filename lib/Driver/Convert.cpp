@@ -2,6 +2,7 @@
 
 #include "aoe/Dialect/Ascend/Graph.h"
 #include "aoe/Driver/Session.h"
+#include "aoe/Export/Onnx.h"
 #include "aoe/Support/Files.h"
 
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -37,6 +38,7 @@ LogicalResult optimizeFile(StringRef input, StringRef output) {
     return runTestDriver(session, input, output, config);
   if (failed(session.load()) || failed(session.run([&](PassManager &manager) {
         manager.enableVerifier(config.shouldVerifyPasses());
+        applyDefaultTimingPassManagerCLOptions(manager);
         return success(succeeded(applyPassManagerCLOptions(manager)) &&
                        succeeded(config.setupPassPipeline(manager)));
       })))
@@ -44,7 +46,7 @@ LogicalResult optimizeFile(StringRef input, StringRef output) {
   return session.print(output);
 }
 
-LogicalResult translateOnnxFile(StringRef input, StringRef output) {
+LogicalResult translateFromOnnx(StringRef input, StringRef output) {
   Session session(input);
   if (failed(session.load()))
     return failure();
@@ -58,6 +60,22 @@ LogicalResult translateOnnxFile(StringRef input, StringRef output) {
       })))
     return failure();
   return session.print(output);
+}
+
+LogicalResult translateToOnnx(StringRef input, StringRef output) {
+  Session session(input);
+  if (failed(session.load()))
+    return failure();
+  SmallVector<ascend::Graph> originals;
+  llvm::copy_if(session.getModule().getOps<ascend::Graph>(),
+                std::back_inserter(originals), [](ascend::Graph graph) {
+                  return !ascend::getOriginal(graph);
+                });
+  if (originals.size() != 1)
+    return session.check(makeError(
+        "an ONNX model holds one graph, but there are {}", originals.size()));
+  ascend::inlineSubgraphs(originals.front());
+  return session.check(exportOnnx(originals.front(), output));
 }
 
 } // namespace aoe

@@ -1,2 +1,7 @@
-aoe_library(AoeExport OnnxTensor.cpp USES AoeDialect)
+aoe_library(AoeExport
+  Onnx/GraphExporter.cpp
+  Onnx/Model.cpp
+  Onnx/Operators.cpp
+  Onnx/Tensors.cpp
+  USES AoeDialect)
 aoe_use_onnx(AoeExport)

@@ -1,5 +1,6 @@
 aoe_library(AoeImport
   GraphFile.cpp
+  Onnx/Functions.cpp
   Onnx/GraphImporter.cpp
   Onnx/MathConverters.cpp
   Onnx/Model.cpp

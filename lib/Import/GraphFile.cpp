@@ -45,7 +45,7 @@ static LogicalResult describeSource(ModuleOp module, StringRef path) {
   module->setAttr(ascend::attr::source,
                   ascend::SourceAttr::get(module.getContext(),
                                           llvm::sys::path::stem(path), "mlir",
-                                          operators));
+                                          operators, /*opset=*/0));
   return success();
 }
 

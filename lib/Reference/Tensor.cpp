@@ -41,8 +41,7 @@ static Error requireSupported(RankedTensorType type) {
 
 Expected<Tensor> Tensor::allocate(RankedTensorType type) {
   AOE_CHECK(requireSupported(type));
-  size_t bytes =
-      type.getNumElements() * ascend::getElementBytes(type.getElementType());
+  size_t bytes = ascend::getTensorBytes(type);
   // calloc leaves large blocks untouched until they are used.
   size_t space = bytes + alignment;
   std::shared_ptr<void> block(std::calloc(space, 1), std::free);
@@ -71,7 +70,7 @@ Expected<Tensor> Tensor::fromWeight(ascend::WeightOp weight) {
   int64_t width = ascend::getElementBytes(type.getElementType());
   AOE_TRY(std::shared_ptr<llvm::MemoryBuffer> file,
           readFileRange(weight.getFile(), weight.getOffset(),
-                        type.getNumElements() * width));
+                        ascend::getTensorBytes(type)));
   auto *start = const_cast<char *>(file->getBufferStart());
   if (reinterpret_cast<uintptr_t>(start) % width != 0)
     return copyOf(type, file->getBuffer());

@@ -2,7 +2,8 @@
 
 Runs ONNX's conformance cases, and prints docs/reference/onnx-operators.md. Every
 case must import. It must then match its stored outputs, or be refused with the
-name of one of its operators.
+name of one of its operators. One that matches must still match when it has been
+exported, and pass ONNX's checker.
 """
 
 import os
@@ -54,12 +55,8 @@ def is_close(actual, expected, is_bf16):
     )
 
 
-def run(case):
-    """The case's operators, and True, False if it is refused, or what is wrong."""
-    model = case / "model.onnx"
-    graph = onnx.load(str(model)).graph
-    operators = operators_of(graph)
-    data = case / "test_data_set_0"
+def find_fault(model, data, outputs):
+    """Why `model` does not give the stored outputs; None if it does."""
     with tempfile.TemporaryDirectory() as out:
         flags = [
             f"--test-data={data}",
@@ -70,20 +67,45 @@ def run(case):
         result = subprocess.run(
             ["aoe-run", model, *flags], capture_output=True, text=True
         )
-        if result.returncode == 0 and all(
+        matches = result.returncode == 0 and all(
             is_close(
                 read(Path(out, f"output_{index}.pb")),
                 read(data / f"output_{index}.pb"),
                 output.type.tensor_type.elem_type == onnx.TensorProto.BFLOAT16,
             )
-            for index, output in enumerate(graph.output)
-        ):
-            return operators, True
-    is_named = any(f"error: {name} '" in result.stderr for name in operators)
+            for index, output in enumerate(outputs)
+        )
+    return None if matches else f"status {result.returncode}: {result.stderr}"
+
+
+def find_export_fault(model, data, outputs):
+    with tempfile.NamedTemporaryFile() as copy:
+        command = ["aoe-translate", "--export-onnx", model, "-o", copy.name]
+        result = subprocess.run(command, capture_output=True, text=True)
+        if result.returncode != 0:
+            return None if "export needs at least 7" in result.stderr else result.stderr
+        try:
+            onnx.checker.check_model(copy.name)
+        except onnx.checker.ValidationError as error:
+            return str(error)
+        return find_fault(copy.name, data, outputs)
+
+
+def run(case):
+    """The case's operators, and True, False if it is refused, or what is wrong."""
+    model = case / "model.onnx"
+    graph = onnx.load(str(model)).graph
+    operators = operators_of(graph)
+    data = case / "test_data_set_0"
+    fault = find_fault(model, data, graph.output)
+    if not fault:
+        fault = find_export_fault(model, data, graph.output)
+        return operators, f"{case.name}, exported: {fault}" if fault else True
+    is_named = any(f"error: {name} '" in fault for name in operators)
     imports = subprocess.run(["aoe-opt", model], capture_output=True).returncode == 0
-    if result.returncode == 1 and is_named and imports:
+    if fault.startswith("status 1:") and is_named and imports:
         return operators, False
-    return operators, f"{case.name}: status {result.returncode}: {result.stderr}"
+    return operators, f"{case.name}: {fault}"
 
 
 cases = sorted(model.parent for model in Path(sys.argv[1]).glob("*/*/model.onnx"))

@@ -11,8 +11,12 @@ namespace aoe {
 mlir::LogicalResult optimizeFile(llvm::StringRef input, llvm::StringRef output);
 
 /// Imports an ONNX model, folds its shape arithmetic, and writes it as MLIR.
-mlir::LogicalResult translateOnnxFile(llvm::StringRef input,
+mlir::LogicalResult translateFromOnnx(llvm::StringRef input,
                                       llvm::StringRef output);
+
+/// Writes a graph file as ONNX, without any shapes that were given for tuning.
+mlir::LogicalResult translateToOnnx(llvm::StringRef input,
+                                    llvm::StringRef output);
 
 struct RunOptions {
   std::string model;

@@ -212,10 +212,10 @@ LogicalResult GraphImporter::createOpaque(Node &node) {
 LogicalResult GraphImporter::applyDeclaredTypes(Node &node) {
   Operation *op = node.created.back();
   auto opaque = dyn_cast<OpaqueOp>(op);
-  if (!opaque && llvm::all_of(op->getOperands(), [](Value operand) {
+  bool needsSizes =
+      opaque || !llvm::all_of(op->getOperands(), [](Value operand) {
         return typeOf(operand).hasRank();
-      }))
-    return success();
+      });
   ArrayAttr noSymbols = builder.getArrayAttr({});
   SmallVector<Attribute> symbols(op->getNumResults(), noSymbols);
   for (auto [name, result, dims] :
@@ -226,10 +226,13 @@ LogicalResult GraphImporter::applyDeclaredTypes(Node &node) {
     Expected<DeclaredType> declared = convertType(*proto, builder.getContext());
     if (!declared)
       return emitError(node.location, toString(declared.takeError()));
+    TensorType type = declared->type;
+    if (!needsSizes && type.hasRank())
+      type = type.clone(Extents(type.getRank(), ShapedType::kDynamic));
     result.setType(isa<CastOp>(op)
-                       ? Type(declared->type.cloneWith(
-                             std::nullopt, typeOf(result).getElementType()))
-                       : declared->type);
+                       ? Type(type.cloneWith(std::nullopt,
+                                             typeOf(result).getElementType()))
+                       : type);
     dims = declared->symbols ? declared->symbols : noSymbols;
   }
   if (opaque && size_t(llvm::count(symbols, noSymbols)) != symbols.size())

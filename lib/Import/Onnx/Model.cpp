@@ -1,5 +1,6 @@
 #include "aoe/Import/Onnx.h"
 
+#include "Functions.h"
 #include "GraphImporter.h"
 #include "ModelFile.h"
 
@@ -50,15 +51,15 @@ static FailureOr<Graph> declareGraph(const onnx::GraphProto &proto,
   return graph;
 }
 
-static LogicalResult importModel(const onnx::ModelProto &proto, StringRef file,
+static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
                                  ModuleOp module) {
   llvm::SmallString<256> absolutePath(file);
   std::ignore = llvm::sys::fs::make_absolute(absolutePath);
   path::remove_dots(absolutePath);
   OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
-  module->setAttr(attr::source,
-                  SourceAttr::get(builder.getContext(), nameModel(absolutePath),
-                                  "onnx", proto.graph().node_size()));
+  int64_t operators = proto.graph().node_size();
+  if (Error error = inlineFunctions(proto))
+    return emitError(module.getLoc(), toString(std::move(error)));
   FailureOr<Graph> graph = declareGraph(proto.graph(), builder);
   if (failed(graph))
     return failure();
@@ -68,8 +69,11 @@ static LogicalResult importModel(const onnx::ModelProto &proto, StringRef file,
   ShapeAnalysis shapes(*graph);
   ModelContext model{path::parent_path(absolutePath).str(), {}, shapes};
   for (const onnx::OperatorSetIdProto &opset : proto.opset_import())
-    model.opsets[opset.domain() == "ai.onnx" ? "" : opset.domain()] =
-        opset.version();
+    model.opsets.try_emplace(opset.domain() == "ai.onnx" ? "" : opset.domain(),
+                             opset.version());
+  module->setAttr(attr::source,
+                  SourceAttr::get(builder.getContext(), nameModel(absolutePath),
+                                  "onnx", operators, model.opsets.lookup("")));
   FailureOr<SmallVector<Value>> outputs =
       GraphImporter(proto.graph(), graph->front(), model).run();
   if (failed(outputs))

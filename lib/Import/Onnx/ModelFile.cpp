@@ -3,6 +3,8 @@
 
 #include "ModelFile.h"
 
+#include "aoe/Support/OnnxExternalData.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LEB128.h"
 #include "llvm/Support/Path.h"
@@ -94,15 +96,9 @@ std::optional<Message> nestedMessage(Message parent, uint64_t number) {
 /// The fields that make a tensor refer to `data` inside `file`.
 std::string encodeReference(StringRef data, llvm::MemoryBufferRef file) {
   onnx::TensorProto reference;
-  auto add = [&](const char *key, const std::string &value) {
-    onnx::StringStringEntryProto *entry = reference.add_external_data();
-    entry->set_key(key);
-    entry->set_value(value);
-  };
-  reference.set_data_location(onnx::TensorProto::EXTERNAL);
-  add("location", llvm::sys::path::filename(file.getBufferIdentifier()).str());
-  add("offset", std::to_string(data.data() - file.getBufferStart()));
-  add("length", std::to_string(data.size()));
+  setExternalData(reference,
+                  llvm::sys::path::filename(file.getBufferIdentifier()),
+                  data.data() - file.getBufferStart(), int64_t(data.size()));
   return reference.SerializeAsString();
 }
 

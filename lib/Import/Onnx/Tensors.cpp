@@ -25,9 +25,7 @@ bool isExternal(const onnx::TensorProto &tensor) {
   return tensor.data_location() == onnx::TensorProto::EXTERNAL;
 }
 
-uint64_t byteCount(RankedTensorType type) {
-  return type.getNumElements() * getElementBytes(type.getElementType());
-}
+uint64_t byteCount(RankedTensorType type) { return getTensorBytes(type); }
 
 Error wrongLength(RankedTensorType type, uint64_t bytes) {
   return makeError("it has {} bytes of data, but {} needs {}", bytes,

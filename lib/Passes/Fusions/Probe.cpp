@@ -69,6 +69,8 @@ std::optional<Row> Probe::standIn(BinaryOp op, Value operand) {
   // A learned vector may happen to be uniform.
   if (splat && (!allowance.normalizes || typeOf(operand).getNumElements() == 1))
     return filledWith(*splat);
+  if (!allowance.normalizes && !allowance.isGated)
+    return std::nullopt;
   if (isFixed(operand)) {
     bool shifts =
         op.getKind() == BinaryKind::Add || op.getKind() == BinaryKind::Sub;

@@ -28,7 +28,8 @@ static DeliveryVerdict judge(const Chip &chip,
     return {Delivery::Advice, "K is unaligned, so the record would also apply "
                               "to other K, and be wrong there"};
   if (isKnownToReadBank(*problem))
-    return {Delivery::Bank, "MatMulV3 runs this shape and reads the bank"};
+    return {Delivery::Bank,
+            "records for such shapes are reported to take effect on a 910B3"};
   return {Delivery::Unknown,
           "CANN may run MatMulV2 here, which ignores the bank"};
 }

@@ -19,8 +19,7 @@ TensorType getCompiledType(TensorType type) {
 }
 
 double getCompiledBytes(TensorType type) {
-  return double(type.getNumElements() *
-                getElementBytes(getCompiledType(type).getElementType()));
+  return double(getTensorBytes(getCompiledType(type)));
 }
 
 Error checkRunsOnAiCore(SubgraphOp subgraph) {

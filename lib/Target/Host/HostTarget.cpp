@@ -36,8 +36,7 @@ public:
   double predictLaunchUs() const override { return launchUs; }
 
   double predictTransferUs(TensorType type) const override {
-    return double(type.getNumElements() *
-                  getElementBytes(type.getElementType())) /
+    return double(getTensorBytes(type)) /
            (farBytesPerCycle * cyclesPerUs * double(machine.threads));
   }
 

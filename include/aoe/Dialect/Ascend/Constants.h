@@ -18,6 +18,10 @@ bool isFixed(mlir::Value value);
 /// The bytes of one element in files and buffers, where an i1 takes a byte.
 int64_t getElementBytes(mlir::Type element);
 
+inline int64_t getTensorBytes(mlir::TensorType type) {
+  return type.getNumElements() * getElementBytes(type.getElementType());
+}
+
 /// Converts between attributes and little-endian, row-major bytes.
 mlir::DenseElementsAttr elementsFromBytes(mlir::RankedTensorType type,
                                           llvm::StringRef bytes);

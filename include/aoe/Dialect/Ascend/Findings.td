@@ -38,7 +38,8 @@ def Ascend_SourceAttr : Ascend_Finding<"Source", "source"> {
   let parameters = (ins
     StringRefParameter<"the model's name">:$model,
     StringRefParameter<"the file format">:$format,
-    AttrParameter<"int64_t", "nodes in the file">:$operators);
+    AttrParameter<"int64_t", "nodes in the file">:$operators,
+    DefaultValuedParameter<"int64_t", "0", "its standard ONNX opset, if any">:$opset);
 }
 
 def Ascend_DynamicDimAttr : Ascend_Finding<"DynamicDim", "dynamic_dim"> {
