@@ -72,6 +72,9 @@ OwningOpRef<ModuleOp> importGraphFile(StringRef path, MLIRContext &context) {
   if (isBytecode(**file))
     return parseMlir(bytes, path, context);
   std::optional<std::string> text = decodeText(bytes);
+  // An ONNX file starts with the tag of its IR version.
+  if (!text && path.ends_with(".mlir") && !bytes.starts_with('\x08'))
+    return fail("it has control characters, so it is not MLIR text");
   if (!text)
     return importOnnx({bytes, path}, context);
   if (StringRef(*text).trim().empty())

@@ -6,8 +6,6 @@
 
 #include <google/protobuf/unknown_field_set.h>
 
-using llvm::StringRef;
-
 namespace aoe::onnx_import {
 namespace {
 
