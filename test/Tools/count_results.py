@@ -1,14 +1,11 @@
-"""Prints the closing line of a test run from lit's JSON results."""
+"""Prints the closing line of a test run from lit's xUnit results."""
 
-import json
 import sys
-from collections import Counter
-from pathlib import Path
+from xml.etree import ElementTree
 
-tests = json.loads(Path(sys.argv[1]).read_text())["tests"]
-codes = Counter(test["code"] for test in tests)
-passed = codes.pop("PASS", 0)
-skipped = sum(codes.pop(code, 0) for code in ("UNSUPPORTED", "SKIPPED", "EXCLUDED"))
-print(
-    f"{passed} passed, {codes.total()} failed" + f", {skipped} skipped" * (skipped > 0)
+results = ElementTree.parse(sys.argv[1])
+total, failed, skipped = (
+    len(results.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")
 )
+line = f"{total - failed - skipped} passed, {failed} failed"
+print(f"{line}, {skipped} skipped" if skipped else line)
