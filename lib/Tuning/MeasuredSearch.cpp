@@ -142,15 +142,12 @@ private:
     // The top ranks are near copies of each other, so later picks reach
     // further.
     for (size_t reach = 1; batch.size() < count && !ranked.empty();
-         reach *= 4) {
+         reach = std::min(4 * reach, rankedPerStep)) {
       auto pick = ranked.begin() +
                   ptrdiff_t(random.below(std::min(reach, ranked.size())));
       if (tried.insert(pick->schedule).second)
         batch.push_back(*pick);
-      else
-        reach /= 4;
       ranked.erase(pick);
-      reach = std::max<size_t>(reach, 1);
     }
     return batch;
   }

@@ -17,7 +17,9 @@ public:
       : bank(bank), options(options) {}
 
   void add(const Task &task, Outcome &outcome) {
-    uint64_t seed = llvm::xxh3_64bits(task.key) ^ options.seed;
+    uint64_t seed =
+        llvm::xxh3_64bits(task.family.empty() ? task.key : task.family) ^
+        options.seed;
     jobs.push_back(
         {&task, &outcome,
          task.runner ? createMeasuredSearch(task, options.strategies, seed)

@@ -83,6 +83,9 @@ struct Task {
   std::unique_ptr<CostModel> model;
   /// Null where there is no hardware, and the model alone decides.
   std::unique_ptr<Runner> runner;
+  /// Set where several tasks have to share one schedule in the end. It seeds
+  /// the search in place of the key, so that they agree.
+  std::string family;
 };
 
 } // namespace aoe::tuning

@@ -1,4 +1,4 @@
-#include "aoe/Target/Ascend/Cube.h"
+#include "aoe/Target/Ascend/RuntimeKb.h"
 
 using namespace aoe::tuning;
 
@@ -90,7 +90,11 @@ private:
 
 Task createCubeTask(const Chip &chip, const CubeProblem &problem) {
   return {.space = std::make_unique<CubeSpace>(chip, problem),
-          .model = std::make_unique<CubeModel>(chip, problem)};
+          .model = std::make_unique<CubeModel>(chip, problem),
+          // CANN keeps one record for all products whose sizes round alike.
+          .family = problem.kind == CubeProblem::Kind::MatMul
+                        ? std::to_string(getRuntimeKbId(problem))
+                        : ""};
 }
 
 } // namespace aoe::npu

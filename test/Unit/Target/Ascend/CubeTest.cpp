@@ -13,8 +13,9 @@ namespace {
 const Chip &b3 = *findChip("Ascend910B3");
 
 Record search(const Chip &chip, const CubeProblem &problem) {
-  return must(tune(createCubeTask(chip, problem), nullptr,
-                   {1e6, {StrategyKind::Genetic}, 1}))
+  Task task = createCubeTask(chip, problem);
+  task.key = fmt::format("{}x{}x{}", problem.m, problem.n, problem.k);
+  return must(tune(task, nullptr, {1e6, {StrategyKind::Genetic}, 1}))
       .outcomes.front()
       .record;
 }
@@ -65,6 +66,17 @@ TEST(CubeSearch, FillsTheIdleCoresOfSkinnyProducts) {
     EXPECT_LE(ceilDiv(m, record.schedule.at("baseM")), b3.cubeCores);
     EXPECT_GT(record.baselineUs / record.bestUs, 1.15);
     EXPECT_LT(record.baselineUs / record.bestUs, 1.75);
+  }
+}
+
+TEST(CubeSearch, ShapesThatShareARecordAgreeOnIt) {
+  for (auto [m, n] : {std::pair(3072, 17), {3585, 33}, {4593, 49}}) {
+    auto scheduleOf = [](int64_t rows, int64_t columns) {
+      return search(b3, {.m = rows, .n = columns, .k = 16384}).schedule;
+    };
+    EXPECT_EQ(scheduleOf(m, n),
+              scheduleOf(roundUp(m, 16) - (m % 16 != 0), n + 14))
+        << m;
   }
 }
 
