@@ -1,5 +1,6 @@
 add_subdirectory(Support)
 add_subdirectory(Dialect/Ascend)
+add_subdirectory(Profile)
 add_subdirectory(Import)
 add_subdirectory(Export)
 add_subdirectory(Reference)

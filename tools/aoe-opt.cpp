@@ -11,8 +11,8 @@ int main(int argc, char **argv) {
   aoe::registerDialects(registry);
   auto [input, output] = mlir::registerAndParseCLIOptions(
       argc, argv,
-      "Runs passes on an ONNX model or an MLIR graph; --subgraph-tune runs "
-      "them all.\n",
+      "Runs passes on a model, a dump, a profile or a folder of them; "
+      "--subgraph-tune runs them all.\n",
       registry);
   return mlir::asMainReturnCode(aoe::optimizeFile(input, output));
 }

@@ -14,11 +14,14 @@ int main(int argc, char **argv) {
   cl::opt<std::string> output("o", cl::desc("The output file"),
                               cl::value_desc("file"), cl::init("-"),
                               cl::cat(category));
-  enum Direction : uint8_t { FromOnnx, ToOnnx };
+  enum Direction : uint8_t { FromOnnx, FromGe, ToOnnx };
   cl::opt<Direction> direction(
       cl::desc("The translation:"),
       cl::values(
           clEnumValN(FromOnnx, "import-onnx", "ONNX to the ascend dialect"),
+          clEnumValN(FromGe, "import-ge",
+                     "A dump, an operator list, a profile or a folder of them "
+                     "to the ascend dialect"),
           clEnumValN(ToOnnx, "export-onnx", "Any graph to ONNX")),
       cl::cat(category));
   cl::HideUnrelatedOptions(category);
@@ -26,11 +29,15 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv,
                               "Translates between graph formats.\n");
   if (direction.getNumOccurrences() == 0) {
-    llvm::errs()
-        << "aoe-translate: error: give --import-onnx or --export-onnx\n";
+    llvm::errs() << "aoe-translate: error: give --import-onnx, --import-ge or "
+                    "--export-onnx\n";
     return EXIT_FAILURE;
   }
-  auto translate =
-      direction == FromOnnx ? aoe::translateFromOnnx : aoe::translateToOnnx;
-  return mlir::failed(translate(input, output)) ? EXIT_FAILURE : EXIT_SUCCESS;
+  auto family =
+      direction == FromGe ? aoe::SourceFamily::Ge : aoe::SourceFamily::Onnx;
+  return mlir::failed(direction == ToOnnx
+                          ? aoe::translateToOnnx(input, output)
+                          : aoe::translateToMlir(input, output, family))
+             ? EXIT_FAILURE
+             : EXIT_SUCCESS;
 }

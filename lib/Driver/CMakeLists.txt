@@ -1,5 +1,9 @@
 aoe_library(AoeDriver
+  ChooseGears.cpp
   Convert.cpp
+  GearChoice.cpp
+  ObservedShapes.cpp
+  Pipeline.cpp
   RunModel.cpp
   Session.cpp
   TestData.cpp

@@ -46,14 +46,21 @@ LogicalResult optimizeFile(StringRef input, StringRef output) {
   return session.print(output);
 }
 
-LogicalResult translateFromOnnx(StringRef input, StringRef output) {
+LogicalResult translateToMlir(StringRef input, StringRef output,
+                              SourceFamily family) {
   Session session(input);
   if (failed(session.load()))
     return failure();
-  auto source = session.getModule()->getAttrOfType<ascend::SourceAttr>(
-      ascend::attr::source);
-  if (source.getFormat() != "onnx")
+  StringRef format =
+      session.getModule()
+          ->getAttrOfType<ascend::SourceAttr>(ascend::attr::source)
+          .getFormat();
+  if (family == SourceFamily::Onnx && format != "onnx")
     return session.check(makeError("this is not an ONNX model"));
+  if (family == SourceFamily::Ge && (format == "onnx" || format == "mlir"))
+    return session.check(
+        makeError("this is {}, not a dump, an operator list or a profile",
+                  format.upper()));
   if (failed(session.run([](PassManager &manager) {
         manager.addPass(createInferShapes());
         return success();
@@ -74,6 +81,8 @@ LogicalResult translateToOnnx(StringRef input, StringRef output) {
   if (originals.size() != 1)
     return session.check(makeError(
         "an ONNX model holds one graph, but there are {}", originals.size()));
+  if (failed(session.check(ascend::checkValuesAreDefined(originals.front()))))
+    return failure();
   ascend::inlineSubgraphs(originals.front());
   return session.check(exportOnnx(originals.front(), output));
 }

@@ -59,7 +59,8 @@ Expected<Graph> selectGraph(ModuleOp module, Graph original,
     for (auto [index, input] : llvm::enumerate(inputs))
       shapes.push_back(
           {getInputName(original, index), Extents(input.getShape())});
-    AOE_TRY(chosen, specializeGraph(original, shapes));
+    SymbolTable symbols(module);
+    AOE_TRY(chosen, specializeGraph(original, shapes, symbols));
   }
   for (Graph graph : graphs)
     if (graph != chosen)

@@ -1,7 +1,7 @@
 #include "aoe/Driver/Session.h"
 
+#include "aoe/Driver/Pipeline.h"
 #include "aoe/Import/GraphFile.h"
-#include "aoe/Passes/Passes.h"
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Text.h"
 #include "aoe/Target/Ascend/AscendTarget.h"
@@ -41,12 +41,9 @@ static void printDiagnostic(Diagnostic &diagnostic, StringRef path) {
       line && line.getLine() > 0)
     place = fmt::format("{}:{}:{}", line.getFilename().strref(), line.getLine(),
                         line.getColumn());
-  auto node = location->findInstanceOf<NameLoc>();
   llvm::errs() << toPrintable(fmt::format(
-                      "{}: {}: {}{}", place, nameOf(diagnostic.getSeverity()),
-                      node ? fmt::format("node '{}': ", node.getName().strref())
-                           : "",
-                      StringRef(diagnostic.str()).trim()))
+                      "{}: {}: {}", place, nameOf(diagnostic.getSeverity()),
+                      ascend::describeDiagnostic(diagnostic)))
                << '\n';
 }
 
@@ -75,7 +72,8 @@ Session::run(function_ref<LogicalResult(PassManager &)> addPasses) {
 }
 
 LogicalResult Session::print(StringRef outputPath) {
-  OpPrintingFlags flags;
+  // Import and each pass have verified it.
+  OpPrintingFlags flags = OpPrintingFlags().assumeVerified();
   llvm::cl::Option *flag =
       llvm::cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
   if (!flag || flag->getNumOccurrences() == 0)

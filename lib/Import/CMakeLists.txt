@@ -1,5 +1,27 @@
 aoe_library(AoeImport
+  FileFormat.cpp
+  Folder.cpp
+  Ge/Conversion.cpp
+  Ge/Converters.cpp
+  Ge/Descriptors.cpp
+  Ge/Dump.cpp
+  Ge/GeNode.cpp
+  Ge/GraphImporter.cpp
+  Ge/KernelRow.cpp
+  Ge/LayerConverters.cpp
+  Ge/MathConverters.cpp
+  Ge/Model.cpp
+  Ge/NodeImporter.cpp
+  Ge/OnnxStyleNode.cpp
+  Ge/OperatorList.cpp
+  Ge/ProductConverters.cpp
+  Ge/Recover.cpp
+  Ge/TensorConverters.cpp
+  Ge/Tree.cpp
+  Ge/TreeParser.cpp
+  Ge/Wiring.cpp
   GraphFile.cpp
+  MlirFile.cpp
   Onnx/Functions.cpp
   Onnx/GraphImporter.cpp
   Onnx/MathConverters.cpp
@@ -10,5 +32,8 @@ aoe_library(AoeImport
   Onnx/NodeOrder.cpp
   Onnx/TensorConverters.cpp
   Onnx/Tensors.cpp
-  USES AoeDialect)
+  Stages.cpp
+  TopologicalOrder.cpp
+  Workload.cpp
+  USES AoeDialect AoeProfile)
 aoe_use_onnx(AoeImport)

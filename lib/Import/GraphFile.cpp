@@ -1,90 +1,104 @@
 #include "aoe/Import/GraphFile.h"
 
-#include "aoe/Dialect/Ascend/Graph.h"
-#include "aoe/Dialect/Ascend/Operators.h"
+#include "FileFormat.h"
+#include "Folder.h"
+#include "Ge/Readers.h"
+#include "MlirFile.h"
+
 #include "aoe/Import/Onnx.h"
 #include "aoe/Support/Files.h"
-#include "aoe/Support/Text.h"
+#include "aoe/Support/TextFile.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 
 namespace aoe {
 
-/// The file as UTF-8, if it is text.
-static std::optional<std::string> decodeText(StringRef bytes) {
-  ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (std::string text; llvm::hasUTF16ByteOrderMark(raw) &&
-                        llvm::convertUTF16ToUTF8String(raw, text))
-    return text;
-  bool isBinary = llvm::any_of(bytes.take_front(1024), [](char byte) {
-    return static_cast<unsigned char>(byte) < ' ' && !llvm::isSpace(byte);
-  });
-  if (isBinary)
-    return std::nullopt;
-  return dropByteOrderMark(bytes).str();
+/// Null after a failure that has been reported.
+using Imported = Expected<OwningOpRef<ModuleOp>>;
+
+static Imported finish(Workload &workload, StringRef name) {
+  OwningOpRef<ModuleOp> module = workload.finish(name);
+  return failed(verify(*module)) ? nullptr : std::move(module);
 }
 
-/// Gives a hand-written graph the facts that an importer would have recorded.
-static LogicalResult describeSource(ModuleOp module, StringRef path) {
-  FailureOr<SmallVector<ascend::Graph>> graphs =
-      ascend::getActiveGraphs(module);
-  if (failed(graphs))
-    return failure();
-  if (module->hasAttr(ascend::attr::source))
-    return success();
-  int64_t operators = 0;
-  for (ascend::Graph graph : *graphs)
-    graph.walk([&](ascend::ShapeFunctionOpInterface) { ++operators; });
-  module->setAttr(ascend::attr::source,
-                  ascend::SourceAttr::get(module.getContext(),
-                                          llvm::sys::path::stem(path), "mlir",
-                                          operators, /*opset=*/0));
-  return success();
+static Error addText(Workload &workload, FileFormat format, StringRef text,
+                     MLIRContext &context) {
+  if (format == FileFormat::OperatorList)
+    return workload.addOperatorList(text, "");
+  if (format == FileFormat::KernelTable)
+    return workload.addKernelTable(text, "");
+  AOE_TRY(ge::Model model, ge::readDump(text, &context));
+  return workload.addGraph(model);
 }
 
-static OwningOpRef<ModuleOp> parseMlir(StringRef contents, StringRef path,
-                                       MLIRContext &context) {
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(contents, path), SMLoc());
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
-  if (!module || failed(describeSource(*module, path)))
-    return nullptr;
+static Imported importBuffer(llvm::MemoryBufferRef file, MLIRContext &context) {
+  StringRef path = file.getBufferIdentifier();
+  if (isBytecode(file))
+    return importMlir(file.getBuffer(), path, context);
+  AOE_TRY(FileFormat format, recognizeFormat(file.getBuffer()));
+  if (format == FileFormat::OtherBinary &&
+      llvm::is_contained({".mlir", ".txt", ".pbtxt", ".json", ".csv"},
+                         llvm::sys::path::extension(path)))
+    return makeError("it has control characters, so it is not the text that "
+                     "its name promises");
+  if (format == FileFormat::OtherBinary &&
+      file.getBuffer().starts_with("PK\x03\x04"))
+    return makeError(
+        "this is a ZIP archive, such as a workbook or a PyTorch checkpoint; "
+        "save a table as CSV, and export a model as ONNX");
+  if (format == FileFormat::Onnx || format == FileFormat::OtherBinary)
+    return importOnnx(file, context);
+
+  AOE_TRY(auto text, decodeText(file.getBuffer()));
+  if (format != FileFormat::OtherText) {
+    Workload workload(context);
+    AOE_CHECK(addText(workload, format, text->getBuffer(), context));
+    return finish(workload, llvm::sys::path::stem(path));
+  }
+  if (path.ends_with_insensitive(".csv"))
+    return makeError("this is no operator table: no row near its top has the "
+                     "columns 'Name' and 'Input Data Types', as "
+                     "kernel_details.csv and op_summary_*.csv do");
+  OwningOpRef<ModuleOp> module = importMlir(text->getBuffer(), path, context);
+  if (!module && !path.ends_with(".mlir") && path != "-")
+    return makeError("this is text, but not MLIR, a dump, an operator list or "
+                     "an operator table; ONNX models are binary");
   return module;
+}
+
+static Imported importPath(StringRef path, MLIRContext &context) {
+  if (!llvm::sys::fs::is_directory(path)) {
+    AOE_TRY(auto file, readFile(path));
+    return importBuffer({file->getBuffer(), path}, context);
+  }
+  Workload workload(context);
+  AOE_CHECK(addFolder(workload, path, context));
+  llvm::SmallString<256> resolved;
+  std::ignore = llvm::sys::fs::real_path(path, resolved);
+  return finish(workload, llvm::sys::path::filename(resolved));
+}
+
+static OwningOpRef<ModuleOp> report(function_ref<Imported()> import,
+                                    MLIRContext &context) {
+  context.loadDialect<ascend::AscendDialect, func::FuncDialect>();
+  Imported module = import();
+  if (module)
+    return std::move(*module);
+  emitError(UnknownLoc::get(&context), toString(module.takeError()));
+  return nullptr;
 }
 
 OwningOpRef<ModuleOp> importGraphFile(StringRef path, MLIRContext &context) {
-  auto fail = [&](const Twine &message) {
-    emitError(UnknownLoc::get(&context), message);
-    return nullptr;
-  };
-  auto file = readFile(path);
-  if (!file)
-    return fail(toString(file.takeError()));
-  StringRef bytes = (*file)->getBuffer();
-  if (isBytecode(**file))
-    return parseMlir(bytes, path, context);
-  std::optional<std::string> text = decodeText(bytes);
-  // An ONNX file starts with the tag of its IR version.
-  if (!text && path.ends_with(".mlir") && !bytes.starts_with('\x08'))
-    return fail("it has control characters, so it is not MLIR text");
-  if (!text)
-    return importOnnx({bytes, path}, context);
-  if (StringRef(*text).trim().empty())
-    return fail("the file is empty");
-  if (text->starts_with("version https://git-lfs"))
-    return fail("this is a Git LFS pointer, not the model: run 'git lfs pull'");
-  OwningOpRef<ModuleOp> module = parseMlir(*text, path, context);
-  if (!module && !path.ends_with(".mlir") && path != "-")
-    return fail("this is text, but not MLIR; ONNX models are binary");
-  return module;
+  return report([&] { return importPath(path, context); }, context);
+}
+
+OwningOpRef<ModuleOp> importGraphBuffer(llvm::MemoryBufferRef file,
+                                        MLIRContext &context) {
+  return report([&] { return importBuffer(file, context); }, context);
 }
 
 } // namespace aoe

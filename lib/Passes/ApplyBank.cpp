@@ -1,6 +1,5 @@
-#include "PassSupport.h"
-
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 #include "aoe/Target/Subgraphs.h"
 #include "aoe/Tuning/Tuner.h"
 

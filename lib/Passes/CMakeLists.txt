@@ -13,9 +13,10 @@ aoe_library(AoePasses
   InferShapes.cpp
   InlineSubgraphs.cpp
   Partition.cpp
-  Pipelines.cpp
   PriceFusions.cpp
   SetInputShapes.cpp
+  ShapeHazards.cpp
+  ShapePlan.cpp
   SuggestRewrites.cpp
   TraceDynamicShapes.cpp
   Tune.cpp

@@ -1,6 +1,6 @@
 #include "Findings.h"
-#include "PassSupport.h"
 
+#include "aoe/Passes/PassSupport.h"
 #include "aoe/Support/Files.h"
 #include "aoe/Tuning/Bank.h"
 

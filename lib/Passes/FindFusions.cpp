@@ -1,7 +1,7 @@
 #include "Fusions/Patterns.h"
-#include "PassSupport.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -58,6 +58,7 @@ public:
     if (failed(forEachActiveGraph(
             getOperation(), [&](Graph graph) { return mark(graph, nextId); })))
       signalPassFailure();
+    markAllAnalysesPreserved();
     found += nextId;
   }
 

@@ -1,9 +1,9 @@
 #include "Findings.h"
 
 #include "Grouping.h"
-#include "PassSupport.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -16,17 +16,14 @@ namespace aoe {
 using Names = llvm::SetVector<std::string, std::vector<std::string>,
                               std::set<std::string>>;
 
-template <typename Attr>
-static SmallVector<Attr> listOf(Operation *op, StringRef name) {
-  auto list = op->getAttrOfType<ArrayAttr>(name);
-  return list ? llvm::to_vector(list.getAsRange<Attr>()) : SmallVector<Attr>();
-}
-
 /// As in "input-shape=ids:batch,seq", for the user to put sizes in.
 static std::string describeShapeOption(Graph graph) {
+  constexpr size_t maxListed = 16;
   std::vector<std::string> entries;
   for (BlockArgument input : graph.getArguments()) {
     TensorType type = typeOf(input);
+    if (entries.size() == maxListed)
+      break;
     if (type.hasStaticShape())
       continue;
     std::vector<std::string> sizes;
@@ -55,42 +52,167 @@ static std::string describeFix(Graph graph, DynamicCause cause) {
   llvm_unreachable("unhandled cause");
 }
 
+static Graph originalOf(Graph graph) {
+  Graph original = getOriginal(graph);
+  return original ? original : graph;
+}
+
+/// The gears of a graph have the same nodes, so one of them stands for all.
 static void collectShapes(Graph graph, report::Result &result) {
   llvm::StringMap<Names> bySymbol;
   Names dynamic;
+  // A single operator stands for all its calls.
+  int64_t copies = getCalls(originalOf(graph));
   graph.walk([&](ShapeFunctionOpInterface op) {
-    for (StringAttr symbol : listOf<StringAttr>(op, attr::dynamic)) {
+    for (StringAttr symbol : getListAttribute<StringAttr>(op, attr::dynamic)) {
       bySymbol[symbol.getValue()].insert_range(getNodeNames(op));
       dynamic.insert_range(getNodeNames(op));
     }
     if (isa<OpaqueOp>(op) && !op->getParentOfType<OpaqueOp>())
-      ++result.graph.opaqueOperators;
+      result.graph.opaqueOperators += copies;
   });
-  result.graph.dynamicOperators += int64_t(dynamic.size());
-  for (DynamicDimAttr dim : listOf<DynamicDimAttr>(graph, attr::dynamicDims))
+  result.graph.dynamicOperators += copies * int64_t(dynamic.size());
+  for (DynamicDimAttr dim :
+       getListAttribute<DynamicDimAttr>(graph, attr::dynamicDims))
     result.dynamicDims.push_back({dim.getSymbol().str(), dim.getOrigin().str(),
                                   stringifyEnum(dim.getCause()).str(),
                                   int64_t(bySymbol[dim.getSymbol()].size()),
                                   describeFix(graph, dim.getCause())});
 }
 
+static report::Suggestion describeSuggestion(SuggestionAttr suggestion) {
+  auto names = suggestion.getOperators().getAsValueRange<StringAttr>();
+  return {suggestion.getRule().str(),
+          {names.begin(), names.end()},
+          toMicroseconds(suggestion.getSavingNs()),
+          suggestion.getMessage().str()};
+}
+
+/// Adds a finding for all runs of its graph, or adds to the same one of another
+/// gear.
+template <typename Finding>
+class FindingList {
+public:
+  explicit FindingList(std::vector<Finding> &findings) : findings(findings) {}
+
+  void add(Graph graph, const std::string &kind, Finding finding) {
+    finding.savingUs *= double(getCalls(graph));
+    Graph original = getOriginal(graph);
+    if (original) {
+      auto [entry, isNew] = places.try_emplace(
+          {original, kind, finding.operators}, findings.size(), graph);
+      if (!isNew && entry->second.second != graph) {
+        findings[entry->second.first].savingUs += finding.savingUs;
+        return;
+      }
+    }
+    findings.push_back(std::move(finding));
+  }
+
+private:
+  std::vector<Finding> &findings;
+  std::map<std::tuple<Operation *, std::string, std::vector<std::string>>,
+           std::pair<size_t, Graph>>
+      places;
+};
+
+static void collectAdvice(ArrayRef<Graph> graphs, report::Result &result) {
+  FindingList fusions(result.fusions);
+  FindingList suggestions(result.suggestions);
+  for (Graph graph : graphs) {
+    for (const auto &[fusion, members] : collectFusions(graph)) {
+      Names names;
+      for (Operation *op : members)
+        names.insert_range(getNodeNames(op));
+      // One node of a dump is one kernel, however many ops it takes to state
+      // it.
+      if (names.size() == 1 && getOrigin(members.back()))
+        continue;
+      std::string pattern = stringifyEnum(fusion.getPattern()).str();
+      fusions.add(
+          graph, pattern,
+          {pattern, names.takeVector(), toMicroseconds(fusion.getSavingNs())});
+    }
+    for (SuggestionAttr suggestion :
+         getListAttribute<SuggestionAttr>(graph, attr::suggestions))
+      suggestions.add(graph, suggestion.getRule().str(),
+                      describeSuggestion(suggestion));
+  }
+}
+
+static void collectGears(ModuleOp module, ArrayRef<TaskGroup> tasks,
+                         report::Result &result) {
+  llvm::MapVector<StringAttr, report::Gear> gears;
+  for (Graph graph : module.getOps<Graph>())
+    if (auto sizes = graph->getAttrOfType<StringAttr>(attr::gear))
+      gears[sizes] = {sizes.str(), getCalls(graph)};
+  for (auto [group, task] : llvm::zip(tasks, result.tasks)) {
+    for (SubgraphOp place :
+         gears.empty() ? ArrayRef<SubgraphOp>() : group.places) {
+      if (auto sizes =
+              place->getParentOfType<Graph>()->getAttrOfType<StringAttr>(
+                  attr::gear)) {
+        gears[sizes].baselineUs += task.baselineUs;
+        gears[sizes].bestUs += task.delivery == stringifyEnum(Delivery::Bank)
+                                   ? task.bestUs
+                                   : task.baselineUs;
+      }
+    }
+  }
+  llvm::append_range(result.gears, llvm::make_second_range(gears));
+  for (GearCandidateAttr shape :
+       getListAttribute<GearCandidateAttr>(module, attr::gearCandidates))
+    result.gearCandidates.push_back({shape.getSizes().str(), shape.getCalls(),
+                                     toMicroseconds(shape.getPredictedNs()),
+                                     toMicroseconds(shape.getPredictedNs())});
+  if (auto flags = module->getAttrOfType<StringAttr>(attr::atcFlags))
+    result.atcFlags = flags.str();
+}
+
+static void checkChip(DeviceAttr device, const Target &target,
+                      report::Result &result) {
+  result.chips = findTargets(device);
+  if (!device || llvm::is_contained(result.chips, target.getName()) ||
+      !target.getTraits().hasAiCpu)
+    return;
+  std::string seen = llvm::join(result.chips, " or ");
+  if (seen.empty() && !device.getChip().empty())
+    seen = fmt::format("{}, which we do not model",
+                       result.chips.emplace_back(device.getChip()));
+  else if (seen.empty())
+    seen = fmt::format(
+        "a chip that we do not know, with {} or more cube cores at {} MHz",
+        device.getCubeCores(), device.getMegahertz());
+  result.warnings.push_back(
+      {"chip-mismatch",
+       {},
+       0,
+       fmt::format("The target is {}, but the source is from {}. A bank holds "
+                   "only for the chip that it was tuned for.",
+                   target.getName(), seen)});
+}
+
 static report::TaskResult describeTask(const TaskGroup &group,
                                        const DeliveryVerdict &verdict) {
   SubgraphOp first = group.places.front();
   TuningAttr tuning = first.getTuningAttr();
-  report::TaskResult task{.op = group.identity.op,
-                          .key = group.identity.key,
-                          .inputs = group.identity.inputs,
-                          .status = stringifyEnum(tuning.getStatus()).str(),
-                          .source = stringifyEnum(tuning.getSource()).str(),
-                          .delivery = stringifyEnum(verdict.delivery).str(),
-                          .deliveryReason = verdict.reason,
-                          .note = tuning.getNote().str(),
-                          .baselineUs = toMicroseconds(tuning.getBaselineNs()),
-                          .bestUs = toMicroseconds(tuning.getBestNs()),
-                          .trials = tuning.getTrials(),
-                          .schedule =
-                              getSchedule(first).value_or(tuning::Schedule())};
+  OriginAttr origin = getOrigin(first.getMainOperator());
+  report::TaskResult task{
+      .op = group.identity.op,
+      .sourceOp = origin ? origin.getOpType().str() : group.identity.op,
+      .key = group.identity.key,
+      .inputs = group.identity.inputs,
+      .status = stringifyEnum(tuning.getStatus()).str(),
+      .source = stringifyEnum(tuning.getSource()).str(),
+      .delivery = stringifyEnum(verdict.delivery).str(),
+      .deliveryReason = verdict.reason,
+      .note = tuning.getNote().str(),
+      .baselineUs = toMicroseconds(tuning.getBaselineNs()),
+      .bestUs = toMicroseconds(tuning.getBestNs()),
+      .count = group.calls,
+      .trials = tuning.getTrials(),
+      .observedUs = group.observedUs,
+      .schedule = getSchedule(first).value_or(tuning::Schedule())};
   for (SubgraphOp place : group.places)
     task.names.push_back(getNodeNames(place.getMainOperator()).front());
   for (Operation *op : first.getOperators())
@@ -101,10 +223,10 @@ static report::TaskResult describeTask(const TaskGroup &group,
 static void addUp(report::Result &result, TimeSource source) {
   report::Total &total = result.total;
   for (const report::TaskResult &task : result.tasks) {
-    total.baselineUs += task.getCount() * task.baselineUs;
+    total.baselineUs += double(task.count) * task.baselineUs;
     (task.delivery == stringifyEnum(Delivery::Bank) ? total.deliveredUs
                                                     : total.adviceUs) +=
-        task.getCount() * (task.baselineUs - task.bestUs);
+        double(task.count) * (task.baselineUs - task.bestUs);
     if (task.isTimed() && task.source == stringifyEnum(TimeSource::Predicted))
       source = TimeSource::Predicted;
   }
@@ -115,6 +237,30 @@ static void addUp(report::Result &result, TimeSource source) {
   total.source = stringifyEnum(source);
 }
 
+static report::Coverage measureCoverage(ArrayRef<Graph> graphs,
+                                        ArrayRef<report::TaskResult> tasks) {
+  report::Coverage coverage;
+  for (Graph graph : graphs)
+    if (auto observed = graph->getAttrOfType<ObservedAttr>(attr::observed))
+      coverage.observedUs += toMicroseconds(observed.getTotalNs());
+  double whole = coverage.observedUs;
+  for (const report::TaskResult &task : tasks) {
+    double weight =
+        coverage.observedUs > 0 ? task.observedUs : double(task.count);
+    whole += coverage.observedUs > 0 ? 0 : weight;
+    coverage.share += task.isTimed() ? weight : 0;
+    coverage.bankShare +=
+        task.isTimed() && task.delivery != stringifyEnum(Delivery::Advice)
+            ? weight
+            : 0;
+  }
+  if (whole > 0) {
+    coverage.share /= whole;
+    coverage.bankShare /= whole;
+  }
+  return coverage;
+}
+
 report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
                                const Target &target, ArrayRef<TaskGroup> tasks,
                                const Shipment &shipment) {
@@ -122,7 +268,8 @@ report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
   report::Result result{.target = target.getName(),
                         .targetDescription = traits.description,
                         .basis = traits.basis,
-                        .bankFiles = shipment.files};
+                        .bankFiles = shipment.files,
+                        .environment = shipment.environment};
   if (auto source = module->getAttrOfType<SourceAttr>(attr::source))
     result.graph = {source.getModel().str(), source.getFormat().str(),
                     source.getOperators()};
@@ -131,25 +278,23 @@ report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
                      search.getCutShort()};
   for (auto [group, verdict] : llvm::zip(tasks, shipment.verdicts))
     result.tasks.push_back(describeTask(group, verdict));
-  for (const auto &[fusion, members] : collectFusions(graphs)) {
-    Names names;
-    for (Operation *op : members)
-      names.insert_range(getNodeNames(op));
-    result.fusions.push_back({stringifyEnum(fusion.getPattern()).str(),
-                              names.takeVector(),
-                              toMicroseconds(fusion.getSavingNs())});
-  }
-  for (Graph graph : graphs) {
-    collectShapes(graph, result);
-    for (SuggestionAttr suggestion :
-         listOf<SuggestionAttr>(graph, attr::suggestions)) {
-      auto names = suggestion.getOperators().getAsValueRange<StringAttr>();
-      result.suggestions.push_back({suggestion.getRule().str(),
-                                    {names.begin(), names.end()},
-                                    toMicroseconds(suggestion.getSavingNs()),
-                                    suggestion.getMessage().str()});
-    }
-  }
+  llvm::SmallDenseSet<Operation *> originals;
+  for (Graph graph : graphs)
+    if (originals.insert(originalOf(graph)).second)
+      collectShapes(graph, result);
+  collectAdvice(graphs, result);
+  collectGears(module, tasks, result);
+  if (!traits.warning.empty())
+    result.warnings.push_back({"ambiguous-target", {}, 0, traits.warning});
+  checkChip(module->getAttrOfType<DeviceAttr>(attr::device), target, result);
+  for (SuggestionAttr warning :
+       getListAttribute<SuggestionAttr>(module, attr::warnings))
+    result.warnings.push_back(describeSuggestion(warning));
+  for (SkippedAttr skipped :
+       getListAttribute<SkippedAttr>(module, attr::skipped))
+    result.skipped.push_back(
+        {skipped.getSource().str(), skipped.getReason().str()});
+  result.coverage = measureCoverage(graphs, result.tasks);
   addUp(result, traits.source);
   return result;
 }

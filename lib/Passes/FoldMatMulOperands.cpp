@@ -1,6 +1,5 @@
-#include "PassSupport.h"
-
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 
 using namespace mlir;
 using namespace aoe::ascend;

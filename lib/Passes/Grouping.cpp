@@ -13,17 +13,20 @@ constexpr size_t maxGroupSize = 48;
 
 static bool needsKernel(Operation *op, ShapeAnalysis &shapes) {
   if (isa<OpaqueOp>(op))
-    return op->getNumOperands() > 0 || op->getNumRegions() > 0;
-  return isa<ShapeFunctionOpInterface>(op) && !isView(op) &&
-         !isa<ShapeOp>(op) && !shapes.isShapeArithmetic(op->getResult(0)) &&
+    return op->getNumOperands() > 0 || op->getNumRegions() > 0 || getOrigin(op);
+  return isa<ShapeFunctionOpInterface>(op) && !op->hasAttr(attr::implied) &&
+         !isView(op) && !isa<ShapeOp>(op) &&
+         !shapes.isShapeArithmetic(op->getResult(0)) &&
          !isFixed(op->getResult(0));
 }
 
 Group listKernelOperators(Graph graph, ShapeAnalysis &shapes) {
   Group operators;
-  for (Operation &op : graph.front())
-    if (needsKernel(&op, shapes))
-      operators.push_back(&op);
+  graph.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (needsKernel(op, shapes))
+      operators.push_back(op);
+    return isa<SubgraphOp>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
   return operators;
 }
 
@@ -71,6 +74,8 @@ Group growGroup(
 
 Group asClosedGroup(ArrayRef<Operation *> ops) {
   llvm::SmallPtrSet<Operation *, 16> members(ops.begin(), ops.end());
+  if (!llvm::all_equal(llvm::map_range(ops, std::mem_fn(&Operation::getBlock))))
+    return {};
   Group group(members.begin(), members.end());
   llvm::sort(group, std::mem_fn(&Operation::isBeforeInBlock));
   for (Operation *op : ArrayRef(group).drop_back())

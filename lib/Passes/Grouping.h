@@ -14,9 +14,9 @@ namespace aoe {
 /// Operators of one block, in order.
 using Group = llvm::SmallVector<mlir::Operation *>;
 
-/// The operators outside subgraphs that work on data when the model runs,
-/// unlike constants, views, shape arithmetic and what is computed from weights
-/// alone.
+/// The operators outside subgraphs, those in the bodies of others too, that
+/// work on data when the model runs, unlike constants, views, shape arithmetic
+/// and what is computed from weights alone.
 Group listKernelOperators(ascend::Graph graph, ascend::ShapeAnalysis &shapes);
 Expected<Group> listKernelOperators(ascend::Graph graph);
 

@@ -1,9 +1,8 @@
-#include "PassSupport.h"
-
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+#include "aoe/Passes/PassSupport.h"
 #include "aoe/Reference/Interpreter.h"
 
 #include "mlir/IR/Iterators.h"
@@ -47,7 +46,7 @@ SmallVector<DenseElementsAttr> evaluateConstants(Operation *op) {
 SmallVector<DenseElementsAttr> fold(Operation *op, ShapeAnalysis &shapes) {
   // A region may read more than the operands, and may never end.
   if (op->getNumRegions() > 0 || op->getNumResults() == 0 ||
-      isa<SubgraphOp>(op->getParentOp()))
+      isa<KernelOp>(op) || isa<SubgraphOp>(op->getParentOp()))
     return {};
   Value first = op->getResult(0);
   std::optional<Extents> values = shapes.getFacts(first).getConstantValues();

@@ -1,4 +1,4 @@
-#include "PassSupport.h"
+#include "aoe/Passes/PassSupport.h"
 
 namespace aoe {
 #define GEN_PASS_DEF_INLINESUBGRAPHS

@@ -1,6 +1,6 @@
 #include "Grouping.h"
-#include "PassSupport.h"
 
+#include "aoe/Passes/PassSupport.h"
 #include "aoe/Target/Subgraphs.h"
 
 using namespace mlir;
@@ -41,14 +41,20 @@ public:
     auto partitionAll = [&](Target &hardware, ArrayRef<Graph> graphs) -> Error {
       for (Graph graph : graphs) {
         AOE_TRY(Group operators, listKernelOperators(graph));
+        llvm::erase_if(operators,
+                       [&, entersBodies = hardware.getTraits().compilesBodies](
+                           Operation *op) {
+                         return entersBodies ? op->getNumRegions() > 0
+                                             : op->getParentOp() != graph;
+                       });
         for (const Group &kernel : planKernels(operators, hardware)) {
           outlineSubgraph(kernel);
           ++created;
         }
-        for (auto constant :
-             llvm::make_early_inc_range(graph.getOps<ConstantOp>()))
+        graph.walk([](ConstantOp constant) {
           if (constant->use_empty())
             constant.erase();
+        });
         hardware.assignLayouts(graph);
       }
       return Error::success();

@@ -1,7 +1,7 @@
 #include "Grouping.h"
-#include "PassSupport.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -63,6 +63,7 @@ public:
     };
     if (failed(withTarget(getOperation(), target, threads, priceAll)))
       signalPassFailure();
+    markAllAnalysesPreserved();
   }
 };
 

@@ -1,9 +1,9 @@
 #include "Grouping.h"
-#include "PassSupport.h"
 
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/MatMulShape.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -171,6 +171,7 @@ public:
     };
     if (failed(withTarget(getOperation(), target, threads, adviseAll)))
       signalPassFailure();
+    markAllAnalysesPreserved();
   }
 };
 

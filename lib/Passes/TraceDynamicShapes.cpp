@@ -1,6 +1,5 @@
-#include "PassSupport.h"
-
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+#include "aoe/Passes/PassSupport.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -29,6 +28,7 @@ public:
     if (failed(forEachActiveGraph(getOperation(),
                                   [&](Graph graph) { return trace(graph); })))
       signalPassFailure();
+    markAllAnalysesPreserved();
   }
 
 private:

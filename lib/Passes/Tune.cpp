@@ -1,7 +1,6 @@
-#include "PassSupport.h"
-#include "ProgressBar.h"
-
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Passes/PassSupport.h"
+#include "aoe/Support/ProgressBar.h"
 #include "aoe/Target/Subgraphs.h"
 #include "aoe/Tuning/Tuner.h"
 
@@ -73,7 +72,8 @@ std::optional<Task> createTaskOrMark(const TaskGroup &group, Target &target) {
     return std::nullopt;
   }
   task->key = group.identity.key;
-  task->count = int64_t(group.places.size());
+  task->count = group.calls;
+  task->observedUs = group.observedUs;
   return std::move(*task);
 }
 
@@ -87,6 +87,7 @@ public:
                             return tuneAll(hardware, graphs);
                           })))
       signalPassFailure();
+    markAllAnalysesPreserved();
   }
 
 private:
@@ -108,7 +109,7 @@ private:
         tasks.push_back(std::move(*task));
       }
     }
-    ProgressBar progress;
+    ProgressBar progress("tuning", "trials");
     AOE_TRY(TunerResult result,
             tune(tasks, records.get(),
                  {budget, strategies, seed, [&](double share, int64_t trials) {

@@ -11,6 +11,7 @@ aoe_library(AoeReference
   Opaque/Recurrent.cpp
   Opaque/Selection.cpp
   Products.cpp
+  Quantization.cpp
   Reductions.cpp
   Resize.cpp
   Tensor.cpp

@@ -23,11 +23,12 @@ static Error computeResults(Operation *op, ArrayRef<Tensor> operands,
   if (results[0].size() == 0)
     return Error::success();
   return TypeSwitch<Operation *, Error>(op)
-      .Case<UnaryOp, BinaryOp, WhereOp, CastOp, ReduceOp, ArgOp, SoftmaxOp,
-            LayerNormOp, InstanceNormOp, BatchNormOp, MatMulOp, ConvOp,
-            ConvTransposeOp, PoolOp, GlobalPoolOp, ResizeOp, ShapeOp, FillOp,
-            RangeOp, TransposeOp, ConcatOp, SliceOp, ExpandOp, TileOp, PadOp,
-            GatherOp, GatherElementsOp, TriangleOp>([&](auto typed) {
+      .Case<UnaryOp, BinaryOp, WhereOp, CastOp, QuantizeOp, DequantizeOp,
+            ReduceOp, ArgOp, SoftmaxOp, LayerNormOp, InstanceNormOp,
+            BatchNormOp, MatMulOp, ConvOp, ConvTransposeOp, PoolOp,
+            GlobalPoolOp, ResizeOp, ShapeOp, FillOp, RangeOp, TransposeOp,
+            ConcatOp, SliceOp, ExpandOp, TileOp, PadOp, GatherOp,
+            GatherElementsOp, TriangleOp>([&](auto typed) {
         return reference::compute(typed, operands, results[0]);
       })
       .Default([](Operation *) { return makeError("it has no kernel"); });
@@ -158,6 +159,7 @@ static Error checkOperator(Operation *op) {
 }
 
 Error checkRunnable(Graph graph) {
+  AOE_CHECK(checkValuesAreDefined(graph));
   Error error = Error::success();
   graph.walk([&](ShapeFunctionOpInterface op) {
     if (error)

@@ -14,6 +14,8 @@ Error compute(ascend::UnaryOp op, Operands in, Tensor &out);
 Error compute(ascend::BinaryOp op, Operands in, Tensor &out);
 Error compute(ascend::WhereOp op, Operands in, Tensor &out);
 Error compute(ascend::CastOp op, Operands in, Tensor &out);
+Error compute(ascend::QuantizeOp op, Operands in, Tensor &out);
+Error compute(ascend::DequantizeOp op, Operands in, Tensor &out);
 
 Error compute(ascend::ReduceOp op, Operands in, Tensor &out);
 Error compute(ascend::ArgOp op, Operands in, Tensor &out);

@@ -31,6 +31,16 @@ static std::string describeHeadline(const Result &result) {
                      total.baselineUs / total.getBestUs());
 }
 
+static std::string describeCoverage(const Coverage &coverage) {
+  return fmt::format(
+      "We can tune {:.0f}% of the {}; {:.0f}% can reach the bank.",
+      100 * coverage.share,
+      coverage.observedUs > 0 ? fmt::format("compute time ({}, measured)",
+                                            formatTime(coverage.observedUs))
+                              : "operator calls",
+      100 * coverage.bankShare);
+}
+
 static std::vector<std::string> describeFacts(const Result &result) {
   std::map<std::string, int64_t> byStatus;
   int64_t trials = 0;
@@ -50,6 +60,17 @@ static std::vector<std::string> describeFacts(const Result &result) {
       fmt::format("{}{}{}; {}.", countOf(int64_t(result.tasks.size()), "task"),
                   statuses.empty() ? "" : ": ", fmt::join(statuses, ", "),
                   countOf(trials, "trial"))};
+  if (result.graph.format != "onnx" && result.graph.format != "mlir" &&
+      !result.tasks.empty())
+    facts.push_back(describeCoverage(result.coverage));
+  if (!result.chips.empty())
+    facts.push_back(fmt::format("The source's chip is {}.",
+                                fmt::join(result.chips, " or ")));
+  if (result.gears.size() > 1)
+    facts.emplace_back(
+        result.gearCandidates.empty()
+            ? "The total is for one run of each gear."
+            : "The total is for all observed runs, each padded to its gear.");
   if (untimed > 0)
     facts.push_back(
         fmt::format("The total leaves out {} that could not be timed.",
@@ -75,9 +96,49 @@ static Section describeDynamicDims(const Result &result) {
   return section;
 }
 
-static Row describeTask(const TaskResult &task) {
-  Row row{{task.op, llvm::join(task.inputs, ", "),
-           std::to_string(task.names.size())}};
+static std::string describeWarning(const Suggestion &warning) {
+  if (warning.operators.empty())
+    return warning.message;
+  size_t others = warning.operators.size() - 1;
+  return fmt::format("node '{}'{}: {}", warning.operators.front(),
+                     others > 0 ? fmt::format(" and {} more", others) : "",
+                     warning.message);
+}
+
+static Section describeGears(const Result &result) {
+  Section section{"Gears",
+                  "Each is tuned by itself. Times are for one run.",
+                  {{"Sizes"},
+                   {"Runs", true},
+                   {"Default", true},
+                   {"Best", true},
+                   {"Source"}}};
+  for (const Gear &gear : result.gears)
+    section.rows.push_back(
+        {{gear.sizes, std::to_string(gear.calls), formatTime(gear.baselineUs),
+          formatTime(gear.bestUs), result.total.source}});
+  return section;
+}
+
+static Section describeSkipped(const Result &result) {
+  Section section{"Left out",
+                  "These parts of the input are not in the result.",
+                  {{"Source"}, {"Reason"}}};
+  for (const Skipped &skipped : result.skipped)
+    section.rows.push_back({{skipped.source, skipped.reason}});
+  return section;
+}
+
+static std::string listInputs(llvm::ArrayRef<std::string> inputs) {
+  constexpr size_t maxListed = 3;
+  return llvm::join(inputs.take_front(maxListed), ", ") +
+         (inputs.size() > maxListed ? ", ..." : "");
+}
+
+static Row describeTask(const TaskResult &task, bool isProfile) {
+  Row row{{task.op, listInputs(task.inputs), std::to_string(task.count)}};
+  if (isProfile)
+    row.cells.push_back(formatTime(task.observedUs / double(task.count)));
   if (task.isTimed())
     llvm::append_values(row.cells, formatTime(task.baselineUs),
                         formatTime(task.bestUs), task.source, task.status,
@@ -118,17 +179,24 @@ static std::vector<Section> describeTasks(const Result &result) {
       "These are not in the total.",
       {{"Task"}, {"Inputs"}, {"Count", true}, {"Status"}, {"Reason"}}};
 
+  bool isProfile = result.coverage.observedUs > 0;
+  for (Section *section : {&delivered, &advised, &unchanged, &untuned})
+    if (isProfile)
+      section->columns.insert(section->columns.begin() + 3, {"Measured", true});
+
   auto tasks = llvm::to_vector(llvm::make_pointer_range(result.tasks));
   llvm::sort(tasks, [](const TaskResult *lhs, const TaskResult *rhs) {
-    return std::tuple(lhs->getCount() * lhs->baselineUs, lhs->names.size(),
-                      rhs) > std::tuple(rhs->getCount() * rhs->baselineUs,
-                                        rhs->names.size(), lhs);
+    auto weigh = [](const TaskResult *task) {
+      return std::tuple(task->observedUs,
+                        double(task->count) * task->baselineUs, task->count);
+    };
+    return std::pair(weigh(lhs), rhs) > std::pair(weigh(rhs), lhs);
   });
   for (const TaskResult *task : tasks) {
     Section *section = task->delivery == "bank" ? &delivered : &advised;
     if (task->bestUs >= task->baselineUs)
       section = task->isTimed() ? &unchanged : &untuned;
-    section->rows.push_back(describeTask(*task));
+    section->rows.push_back(describeTask(*task, isProfile));
   }
   return {delivered, advised, unchanged, untuned};
 }
@@ -198,10 +266,19 @@ Document describe(const Result &result) {
                                 result.target, result.targetDescription),
                     describeHeadline(result),
                     describeFacts(result),
-                    {describeDynamicDims(result)}};
+                    {describeGears(result), describeDynamicDims(result)}};
+  llvm::transform(result.warnings, std::back_inserter(document.warnings),
+                  describeWarning);
+  for (const std::string &file : result.bankFiles)
+    document.nextSteps.emplace_back("Bank", file);
+  if (!result.atcFlags.empty())
+    document.nextSteps.emplace_back("ATC", result.atcFlags);
+  if (!result.environment.empty())
+    document.nextSteps.emplace_back(
+        "Next run", "export " + llvm::join(result.environment, " "));
   llvm::append_range(document.sections, describeTasks(result));
   llvm::append_values(document.sections, describeFusions(result),
-                      describeSuggestions(result));
+                      describeSuggestions(result), describeSkipped(result));
   std::erase_if(document.sections,
                 [](const Section &section) { return section.rows.empty(); });
   return document;

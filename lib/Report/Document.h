@@ -33,6 +33,9 @@ struct Document {
   std::vector<std::string> facts;
   /// Only those that have rows.
   std::vector<Section> sections;
+  std::vector<std::string> warnings;
+  /// A label, and a path or a command to copy.
+  std::vector<std::pair<std::string, std::string>> nextSteps;
 };
 
 Document describe(const Result &result);

@@ -75,8 +75,10 @@ std::string renderHtml(const Result &result) {
   std::string facts;
   for (const std::string &fact : document.facts)
     facts += element("li", escape(fact));
-  for (const std::string &file : result.bankFiles)
-    facts += element("li", "Bank: " + element("code", escape(file)));
+  for (const std::string &warning : document.warnings)
+    facts += element("li", element("strong", "Warning: ") + escape(warning));
+  for (const auto &[label, text] : document.nextSteps)
+    facts += element("li", label + ": " + element("code", escape(text)));
   std::string page = fmt::format(
       "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<p "
       "class=\"headline\">{2}</p>\n<ul>{3}</ul>\n",

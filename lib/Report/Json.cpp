@@ -25,11 +25,15 @@ public:
     });
   }
 
-  /// To the nanosecond, without the noise of binary fractions.
-  void time(llvm::StringRef name, double microseconds) {
+  /// To three places, without the noise of binary fractions.
+  void fixed(llvm::StringRef name, double number) {
     attributeBegin(name);
-    rawValue(fmt::format("{:.3f}", microseconds));
+    rawValue(fmt::format("{:.3f}", number));
     attributeEnd();
+  }
+
+  void time(llvm::StringRef name, double microseconds) {
+    fixed(name, microseconds);
   }
 
   template <typename Entry>
@@ -70,8 +74,9 @@ private:
 
   void write(const TaskResult &task) {
     text("op", task.op);
+    text("source_op", task.sourceOp);
     texts("names", task.names);
-    attribute("count", task.names.size());
+    attribute("count", task.count);
     texts("inputs", task.inputs);
     texts("fused_ops", task.fusedOps);
     text("key", task.key);
@@ -82,6 +87,8 @@ private:
     text("note", task.note);
     time("baseline_us", task.baselineUs);
     time("best_us", task.bestUs);
+    if (task.observedUs > 0)
+      time("measured_us", task.observedUs / double(task.count));
     attribute("trials", task.trials);
     attributeObject("schedule", [&] {
       for (const auto &[name, number] : task.schedule)
@@ -105,6 +112,25 @@ private:
     text("message", suggestion.message);
   }
 
+  void write(const Skipped &skipped) {
+    text("source", skipped.source);
+    text("reason", skipped.reason);
+  }
+
+  void write(const Gear &gear) {
+    text("sizes", gear.sizes);
+    attribute("calls", gear.calls);
+    time("baseline_us", gear.baselineUs);
+    time("best_us", gear.bestUs);
+  }
+
+  void write(const Coverage &coverage) {
+    text("of", coverage.observedUs > 0 ? "measured time" : "calls");
+    fixed("tunable", coverage.share);
+    fixed("bankable", coverage.bankShare);
+    time("measured_us", coverage.observedUs);
+  }
+
   void write(const Total &total) {
     time("baseline_us", total.baselineUs);
     time("best_us", total.getBestUs());
@@ -126,7 +152,15 @@ std::string renderJson(const Result &result) {
     json.member("graph", result.graph);
     json.member("search", result.search);
     json.member("total", result.total);
+    json.member("coverage", result.coverage);
+    json.texts("source_chips", result.chips);
     json.texts("bank_files", result.bankFiles);
+    json.texts("environment", result.environment);
+    json.text("atc_flags", result.atcFlags);
+    json.list("warnings", result.warnings);
+    json.list("skipped", result.skipped);
+    json.list("gears", result.gears);
+    json.list("gear_candidates", result.gearCandidates);
     json.list("dynamic_dims", result.dynamicDims);
     json.list("tasks", result.tasks);
     json.list("fusions", result.fusions);

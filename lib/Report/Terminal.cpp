@@ -46,7 +46,13 @@ std::string renderSummary(const Result &result, llvm::StringRef page) {
   std::string text =
       fmt::format("{}\n  {}\n", toPrintable(document.title), document.headline);
   for (const std::string &fact : document.facts)
-    text += fmt::format("  {}\n", fact);
+    text += fmt::format("  {}\n", toPrintable(fact));
+  for (const std::string &warning :
+       llvm::ArrayRef(document.warnings).take_front(maxRows))
+    text += fmt::format("  warning: {}\n", toPrintable(warning));
+  if (document.warnings.size() > maxRows)
+    text += fmt::format("  and {} more warnings\n",
+                        document.warnings.size() - maxRows);
   for (const Section &section : document.sections) {
     // One row says more than a line that counts it.
     size_t shown =
@@ -55,12 +61,12 @@ std::string renderSummary(const Result &result, llvm::StringRef page) {
     if (shown < section.rows.size())
       text += fmt::format("  and {} more\n", section.rows.size() - shown);
   }
-  if (!result.bankFiles.empty() || !page.empty())
-    text += "\n";
-  for (const std::string &file : result.bankFiles)
-    text += fmt::format("Bank:   {}\n", toPrintable(file));
   if (!page.empty())
-    text += fmt::format("Report: {}\n", toPrintable(page));
+    document.nextSteps.emplace_back("Report", page);
+  if (!document.nextSteps.empty())
+    text += "\n";
+  for (const auto &[label, line] : document.nextSteps)
+    text += fmt::format("{:<10}{}\n", label + ":", toPrintable(line));
   return text;
 }
 

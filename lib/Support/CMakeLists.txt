@@ -1,1 +1,1 @@
-aoe_library(AoeSupport ChildProcess.cpp Files.cpp Text.cpp NO_MLIR)
+aoe_library(AoeSupport ChildProcess.cpp Csv.cpp Files.cpp Text.cpp TextFile.cpp NO_MLIR)

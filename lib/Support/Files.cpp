@@ -79,6 +79,31 @@ readFileRange(StringRef path, uint64_t offset, uint64_t length) {
   return std::move(*buffer);
 }
 
+Expected<std::vector<std::string>> listFiles(StringRef folder) {
+  constexpr size_t maxFiles = 1'000'000;
+  std::vector<std::string> names;
+  std::error_code code;
+  fs::recursive_directory_iterator entry(folder, code,
+                                         /*follow_symlinks=*/false),
+      end;
+  if (code)
+    return cannot("read", folder, code);
+  // A folder inside that cannot be opened must not hide the others.
+  for (; entry != end; entry.increment(code)) {
+    if (code)
+      entry.no_push();
+    else if (entry->type() == fs::file_type::regular_file ||
+             fs::is_regular_file(entry->path()))
+      names.push_back(
+          StringRef(entry->path()).drop_front(folder.size()).ltrim('/').str());
+    if (names.size() > maxFiles)
+      return makeError("'{}' has more than {} files, which is the limit",
+                       folder, maxFiles);
+  }
+  llvm::sort(names);
+  return names;
+}
+
 Error createFolder(StringRef path) {
   std::error_code code =
       fs::create_directories(path, /*IgnoreExisting=*/true, fs::all_all);

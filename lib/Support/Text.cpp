@@ -2,6 +2,7 @@
 
 #include "aoe/Support/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 
 namespace aoe {
@@ -25,6 +26,20 @@ std::string toPrintable(llvm::StringRef text) {
 llvm::StringRef dropByteOrderMark(llvm::StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
   return text;
+}
+
+std::string quoteForShell(llvm::StringRef word) {
+  auto holdsOnly = [&](llvm::StringRef marks) {
+    return llvm::all_of(word, [&](char character) {
+      return llvm::isAlnum(character) || marks.contains(character);
+    });
+  };
+  if (!word.empty() && holdsOnly("_-./"))
+    return word.str();
+  if (holdsOnly("_-./:;,~ "))
+    return fmt::format("\"{}\"", word);
+  return fmt::format(
+      "'{}'", fmt::join(llvm::to_vector(llvm::split(word, '\'')), R"('\'')"));
 }
 
 std::string countOf(int64_t count, llvm::StringRef noun) {

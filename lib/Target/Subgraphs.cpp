@@ -15,12 +15,24 @@ std::vector<TaskGroup> groupByTask(ArrayRef<Graph> graphs,
   std::vector<TaskGroup> groups;
   llvm::StringMap<size_t> indexOfKey;
   for (Graph graph : graphs) {
-    for (SubgraphOp subgraph : graph.getOps<SubgraphOp>()) {
+    SmallVector<SubgraphOp> subgraphs;
+    graph.walk<WalkOrder::PreOrder>([&](SubgraphOp subgraph) {
+      subgraphs.push_back(subgraph);
+      return WalkResult::skip();
+    });
+    auto observed = graph->getAttrOfType<ObservedAttr>(attr::observed);
+    for (SubgraphOp subgraph : subgraphs) {
       TaskIdentity identity = target.identify(subgraph);
       auto [entry, isNew] = indexOfKey.try_emplace(identity.key, groups.size());
-      if (isNew)
-        groups.push_back({std::move(identity)});
-      groups[entry->second].places.push_back(subgraph);
+      TaskGroup &group =
+          isNew ? groups.emplace_back(TaskGroup{std::move(identity)})
+                : groups[entry->second];
+      group.places.push_back(subgraph);
+      group.calls += getCalls(graph);
+      // A profile's graphs are one kernel each.
+      if (observed)
+        group.observedUs +=
+            ratio(observed.getTotalNs(), int64_t(subgraphs.size())) / 1e3;
     }
   }
   return groups;
@@ -61,7 +73,7 @@ static bool steersKernel(OpOperand &operand) {
   if (isa<MatMulOp, ConvOp, ConvTransposeOp, LayerNormOp, InstanceNormOp,
           BatchNormOp>(user))
     return false;
-  if (isa<GatherOp, GatherElementsOp>(user))
+  if (isa<GatherOp, GatherElementsOp, KernelOp, QuantizeOp, DequantizeOp>(user))
     return false;
   return elements.getNumElements() == 1 ||
          (isa<SliceOp, SplitOp, ExpandOp, TileOp, PadOp, ResizeOp, FillOp>(
@@ -86,7 +98,8 @@ SubgraphOp outlineSubgraph(ArrayRef<Operation *> ops) {
     op->walk([&](Operation *user) {
       for (OpOperand &operand : user->getOpOperands()) {
         Value value = operand.get();
-        if (value.getParentBlock() != subgraph->getBlock())
+        if (Operation *owner = value.getParentBlock()->getParentOp();
+            owner == subgraph || op->isAncestor(owner))
           continue;
         if (steersKernel(operand)) {
           operand.set(builder.clone(*value.getDefiningOp())->getResult(0));

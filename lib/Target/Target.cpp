@@ -14,14 +14,36 @@ void registerTarget(llvm::StringRef name, TargetFactory factory) {
   registry()[name.str()] = std::move(factory);
 }
 
+static llvm::StringMap<std::string> &ambiguousNames() {
+  static llvm::StringMap<std::string> reasons;
+  return reasons;
+}
+
+void registerAmbiguousTarget(llvm::StringRef name, llvm::StringRef why) {
+  ambiguousNames()[name.lower()] = why;
+}
+
+std::vector<std::string> findTargets(ascend::DeviceAttr device) {
+  std::map<Target::Fit, std::vector<std::string>> byFit;
+  for (const auto &[name, factory] : registry())
+    if (Target::Fit fit =
+            device ? factory({})->fits(device) : Target::Fit::None;
+        fit != Target::Fit::None)
+      byFit[fit].push_back(name);
+  return byFit.empty() ? std::vector<std::string>() : byFit.rbegin()->second;
+}
+
 Expected<std::unique_ptr<Target>> createTarget(llvm::StringRef name,
                                                const TargetOptions &options) {
   if (options.threads < 0 || options.threads > maxThreads)
     return makeError("threads must be between 0 and {}, but is '{}'",
                      maxThreads, options.threads);
+  if (std::string why = ambiguousNames().lookup(name.lower()); !why.empty())
+    return makeError("the target '{}' is ambiguous. {}", name, why);
   std::vector<std::string> names;
   for (const auto &[known, factory] : registry()) {
-    if (name.equals_insensitive(known))
+    if (name.equals_insensitive(known) ||
+        llvm::StringRef(known).equals_insensitive("Ascend" + name.str()))
       return factory(options);
     names.push_back(known);
   }

@@ -35,7 +35,7 @@ static std::string spellAttribute(Attribute attribute) {
         return fmt::to_string(fmt::join(list.asArrayRef(), ":"));
       })
       .Case<PadKindAttr, ResizeKindAttr, AutoPadAttr, CoordinatesAttr,
-            RoundingAttr>(keyword)
+            RoundingAttr, KernelKindAttr>(keyword)
       // The other kinds are part of the operator's name, and opaque operators
       // are never tuned.
       .Default([](Attribute) { return ""; });
@@ -49,17 +49,28 @@ static std::string spellAttributes(Operation *op) {
   std::string text;
   for (NamedAttribute attribute : attributes) {
     std::string value = spellAttribute(attribute.getValue());
-    if (!value.empty() && !(attribute.getName() == "groups" && value == "1"))
+    if (!value.empty() && attribute.getName() != "shaped_like" &&
+        !(attribute.getName() == "groups" && value == "1"))
       text += fmt::format(" {}={}", attribute.getName().strref(), value);
   }
   return text;
 }
 
+/// How a dump or a profile stored the tensors, unless that was as they are.
+static std::string spellOrigin(Operation *op) {
+  OriginAttr origin = getOrigin(op);
+  if (!origin)
+    return "";
+  std::string text = origin.getAiCpu() ? " on the AI CPU" : "";
+  if (hasBlockedFormats(origin))
+    text += fmt::format(" stored as {} to {}", origin.getInputFormats(),
+                        origin.getOutputFormats());
+  return text;
+}
+
 TaskIdentity identifyByStructure(SubgraphOp subgraph, StringRef target,
                                  TypeMapping compiledType) {
-  auto spellType = [&](Value value) {
-    return formatType(compiledType(typeOf(value)));
-  };
+  auto spellType = [&](Value value) { return formatType(compiledType(value)); };
   auto spellLayout = [](Layout layout) {
     return layout == Layout::RowMajor ? "" : " " + stringifyEnum(layout).str();
   };
@@ -85,8 +96,9 @@ TaskIdentity identifyByStructure(SubgraphOp subgraph, StringRef target,
                     spellLayout(subgraph.getOperandLayout(index)),
                     isFixed(subgraph.getOperand(index)) ? " fixed" : ""));
   for (Operation *op : subgraph.getOperators()) {
-    std::string text = fmt::format("{}({}){}", getOperatorName(op),
-                                   spellOperands(op), spellAttributes(op));
+    std::string text =
+        fmt::format("{}({}){}{}", getOperatorName(op), spellOperands(op),
+                    spellAttributes(op), spellOrigin(op));
     for (Value result : op->getResults())
       text += fmt::format(" -> {}={}", define(result), spellType(result));
     parts.push_back(text);

@@ -65,7 +65,9 @@ private:
 
   void enqueue(size_t index) {
     const Job &job = jobs[index];
-    double modelUs = double(job.task->count) * job.search->getBestUs();
+    double modelUs = job.task->observedUs > 0
+                         ? job.task->observedUs
+                         : double(job.task->count) * job.search->getBestUs();
     queue.push({!job.isStarted,
                 job.isStarted ? modelUs / job.spentSeconds : modelUs, index});
   }

@@ -10,9 +10,12 @@ namespace aoe {
 /// Runs the passes named on the command line, whose flags MLIR has parsed.
 mlir::LogicalResult optimizeFile(llvm::StringRef input, llvm::StringRef output);
 
-/// Imports an ONNX model, folds its shape arithmetic, and writes it as MLIR.
-mlir::LogicalResult translateFromOnnx(llvm::StringRef input,
-                                      llvm::StringRef output);
+enum class SourceFamily : uint8_t { Onnx, Ge };
+
+/// Imports a graph, folds its shape arithmetic, and writes it as MLIR.
+mlir::LogicalResult translateToMlir(llvm::StringRef input,
+                                    llvm::StringRef output,
+                                    SourceFamily family);
 
 /// Writes a graph file as ONNX, without any shapes that were given for tuning.
 mlir::LogicalResult translateToOnnx(llvm::StringRef input,

@@ -3,13 +3,19 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBufferRef.h"
 
 namespace aoe {
 
-/// Imports a graph file of any supported format, which its content decides.
-/// Reports a diagnostic and returns null on failure. "-" is standard input.
+/// Imports a file of any supported format, which its content decides, or a
+/// folder of them. Reports a diagnostic and returns null on failure. "-" is
+/// standard input.
 mlir::OwningOpRef<mlir::ModuleOp> importGraphFile(llvm::StringRef path,
                                                   mlir::MLIRContext &context);
+
+/// The same for a file in memory, whose identifier is its path.
+mlir::OwningOpRef<mlir::ModuleOp> importGraphBuffer(llvm::MemoryBufferRef file,
+                                                    mlir::MLIRContext &context);
 
 } // namespace aoe
 

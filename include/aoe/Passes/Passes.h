@@ -5,33 +5,18 @@
 
 namespace aoe {
 
+/// The chip that the source shows or, where it shows none, `defaultTarget`.
+constexpr const char *automaticTarget = "auto";
 constexpr const char *defaultTarget = "Ascend910B2";
 constexpr const char *defaultBankFolder = "aoe_workspace/bank";
 constexpr const char *defaultReportFolder = "aoe_workspace/report";
 constexpr const char *defaultStrategy = "GA";
 constexpr double defaultBudgetSeconds = 60;
 constexpr uint64_t defaultSeed = 1;
+constexpr int64_t defaultGears = 4;
 
 #define GEN_PASS_DECL
 #include "aoe/Passes/Passes.h.inc"
-
-/// The options of `--subgraph-tune`. Passes.td describes each.
-struct SubgraphTuneOptions {
-  std::string target = defaultTarget;
-  int64_t threads = 0;
-  std::string inputShape;
-  std::string bank = defaultBankFolder;
-  std::string report = defaultReportFolder;
-  double budget = defaultBudgetSeconds;
-  std::string strategy = defaultStrategy;
-  uint64_t seed = defaultSeed;
-};
-
-void buildSubgraphTunePipeline(mlir::OpPassManager &manager,
-                               const SubgraphTuneOptions &options);
-
-/// Registers every pass, and the `subgraph-tune` pipeline.
-void registerPasses();
 
 } // namespace aoe
 

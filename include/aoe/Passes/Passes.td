@@ -8,25 +8,53 @@ class Ascend_Pass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
 }
 
 defvar TargetOptions = [
-  Option<"target", "target", "std::string", "defaultTarget",
-         "The chip to tune for, or 'host'">,
+  Option<"target", "target", "std::string", "automaticTarget",
+         "The chip to tune for, or 'host'; 'auto' is the source's chip, or else Ascend910B2">,
   Option<"threads", "threads", "int64_t", "0",
          "The host's threads; 0 takes every processor that this process may use">];
 
 defvar BankOption = Option<"bank", "bank", "std::string", "defaultBankFolder",
                            "The tune bank's folder, or 'none'">;
 
+defvar InputShapeOption = Option<"inputShape", "input-shape", "std::string", "",
+    "Shapes in ATC's syntax, such as ids:1,128;mask:1,128">;
+
 def SetInputShapes : Ascend_Pass<"ascend-set-input-shapes"> {
-  let summary = "Adds a clone of the graph whose inputs have the given shapes";
+  let summary = "Adds a clone of the graph for each shape that its inputs are given";
   let description = [{
-    Later passes work on the clone, and the original keeps its dynamic
+    Later passes work on the clones, and the original keeps its dynamic
     dimensions. A size also fixes every other axis that has the same symbol. A
-    size of -1 leaves its axis as it is. A size that differs from one that the
-    model fixes replaces it, as in ATC, with a warning.
+    size that differs from one that the model fixes replaces it, as in ATC, with
+    a warning. Ranges give a clone for their least sizes and one for their
+    greatest. Gears give a clone each, and fill in the sizes of -1; without
+    gears, -1 leaves its axis as it is.
+
+    `ascend.warnings` names each Reshape that has a batch or a length baked in,
+    each gear that the model does not accept, and the operators whose results
+    padding would change.
   }];
   let options = [
-    Option<"inputShape", "input-shape", "std::string", "",
-           "Shapes in ATC's syntax, such as ids:1,128;mask:1,128">];
+    InputShapeOption,
+    Option<"dynamicBatchSize", "dynamic-batch-size", "std::string", "",
+           "Gears for the first axis, such as 1,2,4">,
+    Option<"dynamicImageSize", "dynamic-image-size", "std::string", "",
+           "Gears for height and width, such as 416,416;832,832">,
+    Option<"dynamicDims", "dynamic-dims", "std::string", "",
+           "Gears with a size for each -1, such as 1,32;8,128">];
+}
+
+def ChooseGears : Ascend_Pass<"ascend-choose-gears"> {
+  let summary = "Chooses the gears that run the observed shapes in the least time";
+  let description = [{
+    Predicts the model's time for each observed shape, chooses the gears with
+    the least total when each shape is padded to one, and adds their clones as
+    `ascend-set-input-shapes` does.
+  }];
+  let options = TargetOptions # [
+    InputShapeOption,
+    Option<"observedShapes", "observed-shapes", "std::string", "",
+           "A list of shapes, or a profile of the model">,
+    Option<"gears", "gears", "int64_t", "defaultGears", "The most gears to choose">];
 }
 
 def InlineSubgraphs : Ascend_Pass<"ascend-inline-subgraphs"> {
@@ -95,7 +123,8 @@ def Partition : Ascend_Pass<"ascend-partition"> {
   let description = [{
     Wraps each kernel in an `ascend.subgraph`, and lets the target choose
     layouts. Views, shape arithmetic and what is computed from weights alone
-    cost no kernel, and stay outside.
+    cost no kernel, and stay outside. On Ascend, the bodies of If, Loop and the
+    like are partitioned too.
   }];
   let options = TargetOptions;
   let statistics = [Statistic<"created", "created", "Subgraphs created">];

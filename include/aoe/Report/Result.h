@@ -29,16 +29,17 @@ struct DynamicDim {
 };
 
 struct TaskResult {
-  std::string op, key;
+  std::string op, sourceOp, key;
   /// One for each place where the task occurs.
   std::vector<std::string> names;
   std::vector<std::string> inputs, fusedOps;
   std::string status, source, delivery, deliveryReason, note;
   double baselineUs = 0, bestUs = 0;
-  int64_t trials = 0;
+  int64_t count = 0, trials = 0;
+  /// What a profile measured for all `count` calls; 0 without one.
+  double observedUs = 0;
   std::map<std::string, int64_t> schedule;
 
-  double getCount() const { return double(names.size()); }
   bool isTimed() const { return baselineUs > 0; }
 };
 
@@ -53,6 +54,26 @@ struct Suggestion {
   std::vector<std::string> operators;
   double savingUs = 0;
   std::string message;
+};
+
+struct Skipped {
+  std::string source, reason;
+};
+
+struct Gear {
+  std::string sizes;
+  int64_t calls = 0;
+  /// For one run.
+  double baselineUs = 0, bestUs = 0;
+};
+
+/// How much of the workload the tasks that could be timed make up.
+struct Coverage {
+  double share = 0;
+  /// The part whose schedules can reach the target's compiler.
+  double bankShare = 0;
+  /// The sum that a profile measured. Without one, shares are of kernel calls.
+  double observedUs = 0;
 };
 
 struct Total {
@@ -71,7 +92,14 @@ struct Result {
   std::vector<Fusion> fusions;
   std::vector<Suggestion> suggestions;
   Total total;
-  std::vector<std::string> bankFiles;
+  std::vector<std::string> bankFiles, environment;
+  /// The chips that the source may have run on.
+  std::vector<std::string> chips;
+  std::vector<Suggestion> warnings;
+  std::vector<Skipped> skipped;
+  std::vector<Gear> gears, gearCandidates;
+  std::string atcFlags;
+  Coverage coverage;
 };
 
 std::string renderJson(const Result &result);

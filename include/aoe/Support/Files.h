@@ -20,6 +20,10 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
 Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFileRange(llvm::StringRef path, uint64_t offset, uint64_t length);
 
+/// The regular files in `folder` and below it, relative to it and sorted. Links
+/// to folders are not followed.
+Expected<std::vector<std::string>> listFiles(llvm::StringRef folder);
+
 Error createFolder(llvm::StringRef path);
 
 /// Replaces `path` in one step, so that a failure leaves the old file whole.

@@ -17,6 +17,9 @@ std::string toPrintable(llvm::StringRef text);
 /// Drops the byte order mark that Windows editors put before UTF-8 text.
 llvm::StringRef dropByteOrderMark(llvm::StringRef text);
 
+/// Quotes `word` for a POSIX shell, where it needs that.
+std::string quoteForShell(llvm::StringRef word);
+
 /// "1 task", "2 tasks".
 std::string countOf(int64_t count, llvm::StringRef noun);
 

@@ -11,7 +11,7 @@ namespace aoe {
 constexpr llvm::StringLiteral taskKeyVersion = "v1";
 
 /// The type in which a target holds a tensor of the model.
-using TypeMapping = llvm::function_ref<mlir::TensorType(mlir::TensorType)>;
+using TypeMapping = llvm::function_ref<mlir::TensorType(mlir::Value)>;
 
 /// Identifies a subgraph by its operators, their attributes and their types,
 /// and by nothing that depends on names or on the values of weights.
@@ -23,6 +23,10 @@ TaskIdentity identifyByStructure(ascend::SubgraphOp subgraph,
 struct TaskGroup {
   TaskIdentity identity;
   llvm::SmallVector<ascend::SubgraphOp> places;
+  /// Each place counts as often as its graph was seen to run.
+  int64_t calls = 0;
+  /// What a profile measured for all of those calls; 0 without one.
+  double observedUs = 0;
 };
 
 /// The distinct tasks of `graphs`, in the order in which they first occur.

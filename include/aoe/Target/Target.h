@@ -17,6 +17,10 @@ struct TargetTraits {
   int64_t matrixAlignment = 1;
   /// Whether 64-bit arithmetic may be sent to a much slower unit.
   bool hasAiCpu = false;
+  /// Whether the operators inside If, Loop and the like become kernels too.
+  bool compilesBodies = false;
+  /// What the user should know about having chosen this target, if anything.
+  std::string warning;
 };
 
 /// What a subgraph is, as the target will compile it.
@@ -39,6 +43,8 @@ struct Shipment {
   std::vector<DeliveryVerdict> verdicts;
   /// The files that hold the schedules, beside the bank itself.
   std::vector<std::string> files;
+  /// The shell's assignments with which the target's compiler finds them.
+  std::vector<std::string> environment;
 };
 
 /// Everything that the passes need to know about one kind of hardware.
@@ -48,6 +54,10 @@ public:
 
   virtual std::string getName() const = 0;
   virtual TargetTraits getTraits() const = 0;
+
+  /// How well this could be the chip that a source shows.
+  enum class Fit : uint8_t { None, Possible, Exact };
+  virtual Fit fits(ascend::DeviceAttr) const { return Fit::None; }
 
   /// Whether `next`, which reads a result of `kernel`, can join that kernel.
   virtual bool canExtend(llvm::ArrayRef<mlir::Operation *> kernel,
@@ -60,7 +70,7 @@ public:
   virtual double predictLaunchUs() const = 0;
 
   /// What it costs to write, or to read, a static tensor between two kernels.
-  virtual double predictTransferUs(mlir::TensorType type) const = 0;
+  virtual double predictTransferUs(mlir::Value value) const = 0;
 
   virtual TaskIdentity identify(ascend::SubgraphOp subgraph) const = 0;
 
@@ -85,7 +95,14 @@ using TargetFactory =
 
 void registerTarget(llvm::StringRef name, TargetFactory factory);
 
-/// Letter case does not matter. The error lists the registered names.
+/// Makes `name` an error that says `why`.
+void registerAmbiguousTarget(llvm::StringRef name, llvm::StringRef why);
+
+/// The names of the targets that fit `device` best, which may be null.
+std::vector<std::string> findTargets(ascend::DeviceAttr device);
+
+/// Letter case does not matter, and "Ascend" may be left out. The error lists
+/// the registered names.
 Expected<std::unique_ptr<Target>>
 createTarget(llvm::StringRef name, const TargetOptions &options = {});
 

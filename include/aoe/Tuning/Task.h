@@ -86,6 +86,8 @@ struct Task {
   /// Set where several tasks have to share one schedule in the end. It seeds
   /// the search in place of the key, so that they agree.
   std::string family;
+  /// What a profile measured for all its places, which then weighs the task.
+  double observedUs = 0;
 };
 
 } // namespace aoe::tuning

@@ -4,6 +4,7 @@ aoe_library(AoeDialect
   Dim.cpp
   Graph.cpp
   IndexingOps.cpp
+  KernelOp.cpp
   MatMulOp.cpp
   MathOps.cpp
   NetworkOps.cpp

@@ -47,6 +47,14 @@ static bool isSuggestionList(Attribute attribute) {
          });
 }
 
+static bool isObservation(Attribute attribute) {
+  // Low enough that no count of calls overflows.
+  constexpr int64_t maxCalls = int64_t{1} << 40;
+  auto observed = dyn_cast<ObservedAttr>(attribute);
+  return observed && observed.getCalls() > 0 &&
+         observed.getCalls() <= maxCalls && observed.getTotalNs() >= 0;
+}
+
 static LogicalResult require(bool isValid, Operation *op,
                              NamedAttribute attribute) {
   if (isValid)
@@ -59,16 +67,24 @@ LogicalResult
 AscendDialect::verifyOperationAttribute(Operation *op,
                                         NamedAttribute attribute) {
   Attribute value = attribute.getValue();
-  return require(llvm::StringSwitch<bool>(attribute.getName())
-                     .Case(attr::source, isa<SourceAttr>(value))
-                     .Case(attr::search, isa<SearchAttr>(value))
-                     .Case(attr::specializes, isa<FlatSymbolRefAttr>(value))
-                     .Case(attr::dynamicDims, isArrayOf<DynamicDimAttr>(value))
-                     .Case(attr::suggestions, isSuggestionList(value))
-                     .Case(attr::dynamic, isArrayOf<StringAttr>(value))
-                     .Case(attr::fusion, isa<FusionAttr>(value))
-                     .Default(false),
-                 op, attribute);
+  return require(
+      llvm::StringSwitch<bool>(attribute.getName())
+          .Case(attr::source, isa<SourceAttr>(value))
+          .Case(attr::search, isa<SearchAttr>(value))
+          .Case(attr::specializes, isa<FlatSymbolRefAttr>(value))
+          .Case(attr::dynamicDims, isArrayOf<DynamicDimAttr>(value))
+          .Cases({attr::suggestions, attr::warnings}, isSuggestionList(value))
+          .Cases({attr::dynamic, attr::after}, isArrayOf<StringAttr>(value))
+          .Case(attr::fusion, isa<FusionAttr>(value))
+          .Case(attr::device, isa<DeviceAttr>(value))
+          .Case(attr::skipped, isArrayOf<SkippedAttr>(value))
+          .Case(attr::gearCandidates, isArrayOf<GearCandidateAttr>(value))
+          .Cases({attr::gear, attr::atcFlags}, isa<StringAttr>(value))
+          .Case(attr::observed, isObservation(value))
+          .Cases({attr::compiled, attr::implied}, isa<UnitAttr>(value))
+          .Case(attr::origin, isa<OriginAttr>(value))
+          .Default(false),
+      op, attribute);
 }
 
 LogicalResult

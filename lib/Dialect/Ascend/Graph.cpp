@@ -12,23 +12,19 @@ namespace aoe::ascend {
 static LogicalResult verifyIsGraph(Graph graph) {
   if (!graph.getBody().hasOneBlock())
     return graph.emitError("a graph must have one block");
-  WalkResult walk = graph.getBody().walk([](Operation *op) {
-    if (isa_and_nonnull<AscendDialect>(op->getDialect()) ||
-        isa<func::ReturnOp>(op))
-      return WalkResult::advance();
-    op->emitError("a graph may hold only 'ascend' ops, but has ")
-        << op->getName();
-    return WalkResult::interrupt();
+  auto takesTensors = [](Region &region) {
+    return llvm::all_of(region.getArgumentTypes(), llvm::IsaPred<TensorType>);
+  };
+  WalkResult walk = graph.walk([&](Operation *op) -> WalkResult {
+    if (!isa_and_nonnull<AscendDialect>(op->getDialect()) &&
+        !isa<func::ReturnOp>(op) && op != graph)
+      return op->emitError("a graph may hold only 'ascend' ops, but has ")
+             << op->getName();
+    if (!llvm::all_of(op->getRegions(), takesTensors))
+      return graph.emitError("a graph's inputs must be tensors");
+    return WalkResult::advance();
   });
-  if (walk.wasInterrupted())
-    return failure();
-  walk = graph.walk([](Block *block) {
-    return WalkResult(success(
-        llvm::all_of(block->getArgumentTypes(), llvm::IsaPred<TensorType>)));
-  });
-  if (walk.wasInterrupted())
-    return graph.emitError("a graph's inputs must be tensors");
-  return success();
+  return failure(walk.wasInterrupted());
 }
 
 FailureOr<SmallVector<Graph>> getActiveGraphs(ModuleOp module) {
@@ -88,12 +84,40 @@ void updateSignature(Graph graph) {
                                   body.getTerminator()->getOperandTypes()));
 }
 
-void setListAttribute(Graph graph, StringRef name,
+void setListAttribute(Operation *owner, StringRef name,
                       ArrayRef<Attribute> entries) {
   if (entries.empty())
-    graph->removeAttr(name);
+    owner->removeAttr(name);
   else
-    graph->setAttr(name, ArrayAttr::get(graph.getContext(), entries));
+    owner->setAttr(name, ArrayAttr::get(owner->getContext(), entries));
+}
+
+int64_t getCalls(Graph graph) {
+  auto observed = graph->getAttrOfType<ObservedAttr>(attr::observed);
+  return observed ? observed.getCalls() : 1;
+}
+
+static StringRef describeMissingValues(Operation *op) {
+  OriginAttr origin = getOrigin(op);
+  if (auto weight = dyn_cast<WeightOp>(op); weight && weight.getFile().empty())
+    return "its elements are not in the source";
+  if (isa<KernelOp>(op) ||
+      (origin && (origin.getGuessed() || origin.getFused())))
+    return "we know its work, but not what it computes";
+  return "";
+}
+
+Error checkValuesAreDefined(Graph graph) {
+  Operation *undefined = nullptr;
+  graph.walk([&](Operation *op) {
+    if (!undefined && !describeMissingValues(op).empty())
+      undefined = op;
+  });
+  if (!undefined)
+    return Error::success();
+  return makeError("node '{}': {}, so the graph can only be tuned",
+                   getNodeNames(undefined).front(),
+                   describeMissingValues(undefined));
 }
 
 void inlineBody(RewriterBase &rewriter, Operation *op, Block &body,
@@ -106,8 +130,9 @@ void inlineBody(RewriterBase &rewriter, Operation *op, Block &body,
 
 void inlineSubgraphs(Graph graph) {
   IRRewriter rewriter(graph.getContext());
-  for (SubgraphOp subgraph : llvm::to_vector(graph.getOps<SubgraphOp>()))
+  graph.walk([&](SubgraphOp subgraph) {
     inlineBody(rewriter, subgraph, subgraph.getBody(), subgraph.getOperands());
+  });
   for (UnaryOp unary : llvm::to_vector(graph.getOps<UnaryOp>()))
     if (unary.getKind() == UnaryKind::Identity &&
         unary.getType() == unary.getInput().getType())
@@ -126,6 +151,13 @@ SmallVector<std::string, 1> getNodeNames(Operation *op) {
   auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
   return {place ? fmt::format("{}:{}", getOperatorName(op), place.getLine())
                 : getOperatorName(op)};
+}
+
+std::string describeDiagnostic(const Diagnostic &diagnostic) {
+  auto node = diagnostic.getLocation()->findInstanceOf<NameLoc>();
+  return fmt::format(
+      "{}{}", node ? fmt::format("node '{}': ", node.getName().strref()) : "",
+      StringRef(diagnostic.str()).trim());
 }
 
 } // namespace aoe::ascend

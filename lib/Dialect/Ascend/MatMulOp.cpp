@@ -17,7 +17,7 @@ static Shape asMatrices(Shape shape, bool transposed, bool isLeft) {
 }
 
 Expected<FactsList> MatMulOp::inferResults(ArrayRef<TensorFacts> in) {
-  AOE_TRY(Type element, commonElement(in));
+  AOE_TRY(Type element, productElement(in, getResultElement()));
   if (!in[0].shape || !in[1].shape)
     return oneResult(element, std::nullopt);
   AOE_CHECK(requireRankAtLeast(*in[0].shape, getTransposeA() ? 2 : 1, "'a'"));

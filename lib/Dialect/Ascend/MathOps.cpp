@@ -55,6 +55,33 @@ Expected<FactsList> CastOp::inferResults(ArrayRef<TensorFacts> in) {
   return oneResult(getType().getElementType(), in[0].shape);
 }
 
+static Error checkScales(ArrayRef<TensorFacts> in, int64_t axis) {
+  for (const TensorFacts &list : in.drop_front()) {
+    if (!in[0].shape || !list.shape || !productOf(*list.shape).contradicts(1))
+      continue;
+    AOE_TRY(size_t index, resolveAxis(axis, in[0].shape->size()));
+    AOE_CHECK(unify(productOf(*list.shape), (*in[0].shape)[index],
+                    "the number of scales or zero points and the axis")
+                  .takeError());
+  }
+  return Error::success();
+}
+
+Expected<FactsList> QuantizeOp::inferResults(ArrayRef<TensorFacts> in) {
+  AOE_CHECK(checkScales(in, getAxis()));
+  if (in.size() < 3)
+    return oneResult(IntegerType::get(getContext(), 8, IntegerType::Unsigned),
+                     in[0].shape);
+  AOE_CHECK(requireIntegers(in[2], "the zero points"));
+  return oneResult(in[2].element, in[0].shape);
+}
+
+Expected<FactsList> DequantizeOp::inferResults(ArrayRef<TensorFacts> in) {
+  AOE_CHECK(checkScales(in, getAxis()));
+  AOE_CHECK(requireIntegers(in[0], "the inputs"));
+  return oneResult(in[1].element, in[0].shape);
+}
+
 Expected<FactsList> ReduceOp::inferResults(ArrayRef<TensorFacts> in) {
   const std::optional<Dims> &shape = in[0].shape;
   if (!shape)

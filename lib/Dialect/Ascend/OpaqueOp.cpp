@@ -242,7 +242,16 @@ private:
 bool hasDataDependentShape(Operation *op) {
   auto opaque = dyn_cast<OpaqueOp>(op);
   if (!opaque)
-    return true;
+    return !isa<KernelOp>(op);
+  if (opaque.getDomain() == geDomain)
+    return opaque.getOpType().contains("NonMaxSuppression") ||
+           llvm::any_of(std::initializer_list<StringRef>{"NonZero", "Unique",
+                                                         "Where",
+                                                         "MaskedSelect", "If",
+                                                         "While", "Case"},
+                        [&](StringRef prefix) {
+                          return opaque.getOpType().starts_with(prefix);
+                        });
   return opaque.getDomain().empty() &&
          llvm::is_contained<StringRef>({"NonZero", "NonMaxSuppression",
                                         "Unique", "Compress", "TopK", "If",

@@ -28,7 +28,8 @@ std::string getOperatorName(Operation *op) {
       .Case([&](PoolOp pool) { return kindOf(pool) + "Pool"; })
       .Case([&](GlobalPoolOp pool) { return "Global" + kindOf(pool) + "Pool"; })
       .Case([](MatMulOp) { return "MatMul"; })
-      .Case([](OpaqueOp opaque) { return toValidUtf8(opaque.getOpType()); })
+      .Case<OpaqueOp, KernelOp>(
+          [](auto named) { return toValidUtf8(named.getOpType()); })
       .Default([](Operation *other) {
         return camelCase(other->getName().stripDialect());
       });
@@ -51,6 +52,12 @@ bool isLastAxis(int64_t axis, Value value) {
 
 bool isElementwise(Operation *op) {
   return isa<UnaryOp, BinaryOp, WhereOp, CastOp>(op);
+}
+
+bool isProduct(Operation *op) {
+  auto kernel = dyn_cast<KernelOp>(op);
+  return kernel ? kernel.getKind() == KernelKind::Product
+                : isa<MatMulOp, ConvOp, ConvTransposeOp>(op);
 }
 
 bool isView(Operation *op) {

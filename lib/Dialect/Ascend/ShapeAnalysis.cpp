@@ -110,12 +110,24 @@ void ShapeAnalysis::nameUnknowns(OpResult result, const SymbolSet &inherited,
   }
 }
 
+void ShapeAnalysis::forget(Operation *op) {
+  for (Value result : op->getResults())
+    entries.erase(result);
+}
+
 LogicalResult ShapeAnalysis::visit(Operation *op) {
+  if (Error error = tryVisit(op))
+    return emitError(op->getLoc())
+           << getOperatorName(op) << ": " << toString(std::move(error));
+  return success();
+}
+
+Error ShapeAnalysis::tryVisit(Operation *op) {
   if (!isa<ShapeFunctionOpInterface>(op))
-    return success();
+    return Error::success();
   SmallVector<TensorFacts, 3> in;
   SymbolSet causes;
-  bool fromShapes = !isa<OpaqueOp>(op);
+  bool fromShapes = !isa<OpaqueOp, KernelOp>(op);
   for (Value operand : op->getOperands()) {
     const Entry &entry = lookup(operand);
     in.push_back(entry.facts);
@@ -123,12 +135,8 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
     causes.insert(entry.valueCauses.begin(), entry.valueCauses.end());
     fromShapes &= entry.fromShapes || isa<ShapeOp>(op);
   }
-  Expected<FactsList> results = inferResults(op, in);
-  if (!results)
-    return emitError(op->getLoc())
-           << getOperatorName(op) << ": " << toString(results.takeError());
-
-  for (auto [result, facts] : llvm::zip(op->getResults(), *results)) {
+  AOE_TRY(FactsList results, inferResults(op, in));
+  for (auto [result, facts] : llvm::zip(op->getResults(), results)) {
     facts.values = inferValues(op, in, facts);
     fillFromDeclaration(result, facts);
     Entry entry{std::move(facts)};
@@ -139,7 +147,7 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
       entry.valueCauses = causes;
     lookup(result) = std::move(entry);
   }
-  return success();
+  return Error::success();
 }
 
 LogicalResult

@@ -22,6 +22,16 @@ Expected<Type> commonElement(ArrayRef<TensorFacts> operands) {
   return common;
 }
 
+Expected<Type> productElement(ArrayRef<TensorFacts> operands,
+                              std::optional<Type> declared) {
+  if (declared && !declared->isIntOrFloat())
+    return makeError("the result's elements must be numbers, not {}",
+                     printed(*declared));
+  AOE_TRY(Type common,
+          commonElement(declared ? operands.take_front(2) : operands));
+  return declared.value_or(common);
+}
+
 Error requireIntegers(const TensorFacts &operand, StringRef role) {
   if (isa<IntegerType, ForeignType>(operand.element))
     return Error::success();

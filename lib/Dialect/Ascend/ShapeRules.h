@@ -40,6 +40,10 @@ std::optional<Dims> inferValues(mlir::Operation *op,
 /// The axes that `op` reports of a tensor of `shape`.
 Dims selectAxes(ShapeOp op, const Dims &shape);
 
+/// The element type of a matmul's or a convolution's result.
+Expected<mlir::Type> productElement(llvm::ArrayRef<TensorFacts> operands,
+                                    std::optional<mlir::Type> declared);
+
 } // namespace aoe::ascend
 
 #endif // AOE_LIB_DIALECT_ASCEND_SHAPERULES_H

@@ -24,7 +24,7 @@ Expected<BlockArgument> findInput(Graph graph, StringRef name) {
 }
 
 /// Returns whether a size that the graph had fixed was replaced.
-Expected<bool> applyShape(Graph graph, const InputShape &shape,
+Expected<bool> applyShape(Graph graph, const InputShape &shape, bool opensAxes,
                           Bindings &bindings) {
   AOE_TRY(BlockArgument input, findInput(graph, shape.name));
   TensorType type = typeOf(input);
@@ -37,7 +37,7 @@ Expected<bool> applyShape(Graph graph, const InputShape &shape,
                      shape.sizes.size());
   bool replaces = false;
   for (auto [axis, size, given] : llvm::enumerate(sizes, shape.sizes)) {
-    if (ShapedType::isDynamic(given))
+    if (ShapedType::isDynamic(given) && !opensAxes)
       continue;
     replaces |= ShapedType::isStatic(size) && size != given;
     size = given;
@@ -49,7 +49,7 @@ Expected<bool> applyShape(Graph graph, const InputShape &shape,
   input.setType(type.clone(sizes));
   if (Error error = checkSizes(TensorFacts::ofType(input.getType())))
     return inContext(fmt::format("'{}'", shape.name), std::move(error));
-  if (replaces)
+  if (replaces && !opensAxes)
     emitWarning(UnknownLoc::get(graph.getContext()))
         << "input '" << shape.name << "' is fixed at " << formatType(type)
         << ", and is made " << formatType(typeOf(input));
@@ -81,12 +81,13 @@ void forgetSizes(Graph graph) {
 
 } // namespace
 
-Expected<Graph> specializeGraph(Graph graph, ArrayRef<InputShape> shapes) {
+Expected<OwningOpRef<Graph>>
+cloneWithShapes(Graph graph, ArrayRef<InputShape> shapes, bool opensAxes) {
   OwningOpRef<Graph> clone = graph.clone();
   inlineSubgraphs(*clone);
   Bindings bindings;
   for (const InputShape &shape : shapes) {
-    AOE_TRY(bool replaces, applyShape(*clone, shape, bindings));
+    AOE_TRY(bool replaces, applyShape(*clone, shape, opensAxes, bindings));
     if (replaces)
       forgetSizes(*clone);
   }
@@ -99,13 +100,21 @@ Expected<Graph> specializeGraph(Graph graph, ArrayRef<InputShape> shapes) {
         bindSymbols(result, list, bindings);
   });
 
+  std::string cause;
+  ScopedDiagnosticHandler capture(graph.getContext(), [&](Diagnostic &error) {
+    cause = describeDiagnostic(error);
+  });
   if (failed(refineTypes(*clone)))
-    return makeError("the model does not accept these shapes");
+    return makeError("the model does not accept these shapes: {}", cause);
+  return clone;
+}
 
+Expected<Graph> specializeGraph(Graph graph, ArrayRef<InputShape> shapes,
+                                SymbolTable &symbols) {
+  AOE_TRY(OwningOpRef<Graph> clone, cloneWithShapes(graph, shapes));
   clone->setSymName((graph.getSymName() + "_fixed").str());
   clone.get()->setAttr(attr::specializes, FlatSymbolRefAttr::get(graph));
-  SymbolTable(graph->getParentOp())
-      .insert(*clone, std::next(graph->getIterator()));
+  symbols.insert(*clone);
   return clone.release();
 }
 

@@ -83,7 +83,7 @@ static Error checkBias(ArrayRef<TensorFacts> in, const Dim &channels) {
 }
 
 Expected<FactsList> ConvOp::inferResults(ArrayRef<TensorFacts> in) {
-  AOE_TRY(Type element, commonElement(in));
+  AOE_TRY(Type element, productElement(in, getResultElement()));
   if (!in[1].shape)
     return oneResult(element, std::nullopt);
   const Dims &filter = *in[1].shape;
@@ -104,7 +104,7 @@ Expected<FactsList> ConvOp::inferResults(ArrayRef<TensorFacts> in) {
 }
 
 Expected<FactsList> ConvTransposeOp::inferResults(ArrayRef<TensorFacts> in) {
-  AOE_TRY(Type element, commonElement(in));
+  AOE_TRY(Type element, productElement(in, getResultElement()));
   if (getAutoPad() != AutoPad::None)
     return makeError("padding must be explicit");
   if (!in[1].shape)

@@ -23,6 +23,7 @@ std::string onnxNameOf(Operation *op) {
       .Case("Prelu", "PRelu")
       .Case("Fmod", "Mod")
       .Case("Triangle", "Trilu")
+      .Cases({"Quantize", "Dequantize"}, name + "Linear")
       .Cases({"LayerNorm", "InstanceNorm", "BatchNorm"}, name + "alization")
       .Default(name);
 }
@@ -41,6 +42,11 @@ public:
             [&](auto op) { write(op); })
         .Case<SqueezeOp, UnsqueezeOp>(
             [&](auto op) { graph.addList(plain(), "axes", op.getAxes(), 13); })
+        .Case<QuantizeOp, DequantizeOp>([&](auto op) {
+          // The attribute came with opset 13.
+          if (onnx::NodeProto &node = plain(); op.getAxis() != 1)
+            setInt(node, "axis", op.getAxis());
+        })
         // The rest have ONNX's own attributes, if any.
         .Default(
             [&](Operation *) { copyAttributes(plain(), {"axis", "epsilon"}); });
@@ -302,6 +308,8 @@ private:
 Error exportOperator(GraphExporter &graph, Operation *op) {
   if (!isa<ShapeFunctionOpInterface>(op))
     return makeError("it is not an operator");
+  if (op->getInherentAttr("result_element").value_or(nullptr))
+    return makeError("ONNX has no product whose result is of another type");
   return OperatorExporter(graph, op).run();
 }
 

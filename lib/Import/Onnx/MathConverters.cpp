@@ -194,7 +194,17 @@ static void addReduceConverters(Converters &converters) {
                         [kind](Node &node) { return convertArg(node, kind); }};
 }
 
+template <typename Op>
+static bool convertQuantization(Node &node) {
+  node.create<Op>(node.presentInputs()).setAxis(node.getInt("axis", 1));
+  return true;
+}
+
 void addMathConverters(Converters &converters) {
+  converters["QuantizeLinear"] = {2, 3, "axis saturate",
+                                  convertQuantization<QuantizeOp>};
+  converters["DequantizeLinear"] = {2, 3, "axis",
+                                    convertQuantization<DequantizeOp>};
   addUnaryConverters(converters);
   addBinaryConverters(converters);
   addReduceConverters(converters);

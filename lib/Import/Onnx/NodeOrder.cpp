@@ -1,5 +1,7 @@
 #include "NodeOrder.h"
 
+#include "../TopologicalOrder.h"
+
 #include "aoe/Support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -46,28 +48,6 @@ void forEachRead(const onnx::NodeProto &node,
       forEachCapture(attribute.g(), visit);
 }
 
-namespace {
-
-/// A node on the search's path, with the producers still to be placed.
-struct Frame {
-  int node;
-  llvm::SmallVector<int> producers;
-};
-
-Error describeCycle(const onnx::GraphProto &graph, llvm::ArrayRef<Frame> path,
-                    int repeated) {
-  constexpr size_t maxNamed = 8;
-  std::vector<std::string> names{nameOfNode(graph.node(repeated))};
-  for (const Frame &frame : llvm::reverse(path)) {
-    names.push_back(nameOfNode(graph.node(frame.node)));
-    if (frame.node == repeated || names.size() == maxNamed)
-      break;
-  }
-  return makeError("the graph has a cycle: '{}'", fmt::join(names, "' -> '"));
-}
-
-} // namespace
-
 Expected<std::vector<const onnx::NodeProto *>>
 sortNodes(const onnx::GraphProto &graph) {
   llvm::StringMap<int> producerOf;
@@ -76,38 +56,23 @@ sortNodes(const onnx::GraphProto &graph) {
       if (!output.empty() && !producerOf.try_emplace(output, index).second)
         return makeError("the value '{}' is produced twice", output);
 
-  enum class State : uint8_t { New, OnPath, Placed };
-  std::vector<State> states(graph.node_size(), State::New);
-  std::vector<const onnx::NodeProto *> order;
-  // An explicit stack, since a chain of nodes can be deeper than the real one.
-  std::vector<Frame> path;
-  auto enter = [&](int index) {
-    states[index] = State::OnPath;
-    Frame &frame = path.emplace_back(Frame{index});
-    forEachRead(graph.node(index), [&](StringRef name) {
+  auto listProducers = [&](size_t index) {
+    llvm::SmallVector<size_t> producers;
+    forEachRead(graph.node(int(index)), [&](StringRef name) {
       if (auto found = producerOf.find(name); found != producerOf.end())
-        frame.producers.push_back(found->second);
+        producers.push_back(found->second);
     });
+    return producers;
   };
-  for (int root = 0; root < graph.node_size(); ++root) {
-    if (states[root] == State::New)
-      enter(root);
-    while (!path.empty()) {
-      Frame &top = path.back();
-      if (top.producers.empty()) {
-        states[top.node] = State::Placed;
-        order.push_back(&graph.node(top.node));
-        path.pop_back();
-        continue;
-      }
-      int producer = top.producers.pop_back_val();
-      if (states[producer] == State::OnPath)
-        return describeCycle(graph, path, producer);
-      if (states[producer] == State::New)
-        enter(producer);
-    }
-  }
-  return order;
+  AOE_TRY(
+      std::vector<size_t> order,
+      sortTopologically(graph.node_size(), listProducers, [&](size_t index) {
+        return nameOfNode(graph.node(int(index)));
+      }));
+  std::vector<const onnx::NodeProto *> nodes;
+  for (size_t index : order)
+    nodes.push_back(&graph.node(int(index)));
+  return nodes;
 }
 
 } // namespace aoe::onnx_import

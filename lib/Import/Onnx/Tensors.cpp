@@ -32,6 +32,26 @@ Error wrongLength(RankedTensorType type, uint64_t bytes) {
                    formatType(type), byteCount(type));
 }
 
+/// Whether links lead from `location` out of `folder`. Model caches link all of
+/// a model's files into one store, so a linked model's own place counts too.
+bool isLinkedOutside(StringRef folder, StringRef location) {
+  namespace fs = llvm::sys::fs;
+  llvm::SmallString<256> target, place;
+  if (fs::real_path(joinPath(folder, location), target) ||
+      fs::real_path(folder.empty() ? "." : folder, place))
+    return false;
+  if (target.starts_with(joinPath(place, "/")))
+    return false;
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code))
+    if (StringRef(entry->path()).ends_with(".onnx") &&
+        !fs::real_path(entry->path(), place) &&
+        path::parent_path(place) == path::parent_path(target))
+      return false;
+  return true;
+}
+
 Expected<ExternalData> locateData(const onnx::TensorProto &tensor,
                                   RankedTensorType type, StringRef folder) {
   llvm::SmallString<128> location;
@@ -53,7 +73,7 @@ Expected<ExternalData> locateData(const onnx::TensorProto &tensor,
   std::string written(location);
   path::remove_dots(location, /*remove_dot_dot=*/true);
   if (location.empty() || path::is_absolute(location) ||
-      *path::begin(location) == "..")
+      *path::begin(location) == ".." || isLinkedOutside(folder, location))
     return makeError("its data file '{}' is not inside the model's folder",
                      written);
   return ExternalData{joinPath(folder, location), uint64_t(offset)};

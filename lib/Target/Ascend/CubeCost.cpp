@@ -37,8 +37,8 @@ bool needsConversion(const CubeProblem &problem, int64_t contiguousSize) {
   int64_t bytes = contiguousSize * problem.elementBytes;
   bool convertsOnTheWay =
       bytes % 256 == 0 || (bytes % 32 == 0 && bytes < 256) || bytes == 384;
-  return problem.kind != CubeProblem::Kind::Conv && problem.elementBytes == 2 &&
-         !convertsOnTheWay;
+  return problem.kind != CubeProblem::Kind::Conv && problem.isPlain &&
+         problem.elementBytes == 2 && !convertsOnTheWay;
 }
 
 double loadCycles(const Chip &chip, const CubeProblem &problem, Operand operand,
@@ -65,9 +65,10 @@ double unitCycles(const Chip &chip, const CubeProblem &problem,
   int64_t columns = std::min(tiling.singleCoreN, roundUp(problem.n, cubeSide));
   auto kBytes = double(problem.k * problem.elementBytes);
 
-  double cube = ratio(rows * columns, cubeSide * cubeSide) *
-                double(ceilDiv(problem.k, cubeSide)) *
-                (problem.elementBytes == 4 ? fp32Slowdown : 1);
+  double cube =
+      ratio(rows * columns, cubeSide * cubeSide) *
+      double(ceilDiv(problem.k, std::max(cubeSide, problem.getKAlignment()))) *
+      (problem.elementBytes == 4 ? fp32Slowdown : 1);
   double mte1 = kBytes * (double(rows) / chip.l1ToL0aRate +
                           double(columns) / chip.l1ToL0bRate) +
                 double(ceilDiv(problem.k, tiling.baseK)) * baseBlockCycles;

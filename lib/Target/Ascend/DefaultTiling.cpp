@@ -210,9 +210,9 @@ CubeTiling guessClosedDefault(const Chip &chip, const CubeProblem &problem) {
     for (int64_t columns : {256, 128, 64, 32}) {
       BaseBlock block{std::min(rows, roundUp(problem.m, cubeSide)),
                       std::min(columns, roundUp(problem.n, cubeSide))};
-      block.k = std::min(chip.l0aBytes / 2 / problem.elementBytes /
-                             std::max(rows, columns),
-                         roundUp(problem.k, cubeSide));
+      block.k = std::min(
+          chip.l0aBytes / 2 / problem.elementBytes / std::max(rows, columns),
+          roundUp(problem.k, std::max(cubeSide, problem.getKAlignment())));
       CubeTiling tiling = fillL1(chip, problem, block);
       for (int64_t sumBuffers : {2, 1}) {
         tiling.dbL0C = sumBuffers;
@@ -248,7 +248,7 @@ bool defaultsToBaseKernel(const Chip &chip, const CubeProblem &problem) {
 }
 
 CubeTiling getDefaultTiling(const Chip &chip, const CubeProblem &problem) {
-  if (!chip.is910B || problem.batch > 1)
+  if (!chip.is910B || problem.batch > 1 || problem.elementBytes == 1)
     return guessClosedDefault(chip, problem);
   CubeProblem product = problem;
   // Fractal operands can be cut along m and n at no cost, as those that are

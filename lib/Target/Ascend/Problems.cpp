@@ -1,6 +1,7 @@
 #include "Problems.h"
 
 #include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Graph.h"
 #include "aoe/Dialect/Ascend/MatMulShape.h"
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Dialect/Ascend/Window.h"
@@ -12,20 +13,28 @@ using namespace aoe::ascend;
 
 namespace aoe::npu {
 
-TensorType getCompiledType(TensorType type) {
-  if (!type.getElementType().isF32())
+TensorType getCompiledType(Value value) {
+  TensorType type = typeOf(value);
+  if (!type.getElementType().isF32() ||
+      value.getParentRegion()->getParentOfType<Graph>()->hasAttr(
+          attr::compiled))
     return type;
   return type.cloneWith(std::nullopt, Float16Type::get(type.getContext()));
 }
 
-double getCompiledBytes(TensorType type) {
-  return double(getTensorBytes(getCompiledType(type)));
+double getCompiledBytes(Value value) {
+  return double(getTensorBytes(getCompiledType(value)));
 }
 
 Error checkRunsOnAiCore(SubgraphOp subgraph) {
   for (Operation *op : subgraph.getOperators()) {
+    OriginAttr origin = getOrigin(op);
+    if (origin && origin.getAiCpu())
+      return makeError("it runs on the AI CPU");
     if (isa<OpaqueOp>(op))
-      return makeError("the operator is not modelled");
+      return makeError("{}", origin && op->getNumOperands() == 0
+                                 ? "the source gives no shapes for it"
+                                 : "the operator is not modelled");
     if (!hasStaticShapes(op))
       return makeError("a shape is dynamic");
     for (Value value :
@@ -35,13 +44,13 @@ Error checkRunsOnAiCore(SubgraphOp subgraph) {
           getElementBytes(element) > 8)
         return makeError("the AI cores do not compute with {}",
                          formatType(typeOf(value)));
-      if (isa<MatMulOp, ConvOp, ConvTransposeOp>(op)) {
-        if (element.isInteger())
-          return makeError("integer products are not modelled");
-        if (typeOf(value).getNumElements() == 0)
-          return makeError("a tensor is empty");
-      }
+      if (isProduct(op) && typeOf(value).getNumElements() == 0)
+        return makeError("a tensor is empty");
     }
+    if (Type element =
+            isProduct(op) ? typeOf(op->getOperand(0)).getElementType() : Type();
+        element && element.isInteger() && !element.isInteger(8))
+      return makeError("the cube multiplies no integers but those of 8 bits");
     if (typeOf(op->getResult(0)).getNumElements() == 0)
       return makeError("a tensor is empty");
   }
@@ -83,20 +92,34 @@ static CubeProblem readConvolution(Op op) {
                                                 product(input.drop_front(2))))};
 }
 
+/// Like a convolution's, the operands of its gradient are stored in blocks.
+static CubeProblem readProductKernel(KernelOp op) {
+  ArrayRef<int64_t> sizes = op.getProduct();
+  return {.m = sizes[1],
+          .n = sizes[2],
+          .k = sizes[3],
+          .kind = CubeProblem::Kind::Conv,
+          .batch = sizes[0]};
+}
+
 std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
   Operation *main = subgraph.getMainOperator();
-  if (!isa<MatMulOp, ConvOp, ConvTransposeOp>(main) ||
-      llvm::errorToBool(checkRunsOnAiCore(subgraph)))
+  if (!isProduct(main) || llvm::errorToBool(checkRunsOnAiCore(subgraph)))
     return std::nullopt;
   CubeProblem problem = TypeSwitch<Operation *, CubeProblem>(main)
                             .Case<ConvOp, ConvTransposeOp>(
                                 [](auto conv) { return readConvolution(conv); })
-                            .Case(readMatMul);
-  problem.elementBytes = getElementBytes(
-      getCompiledType(typeOf(main->getResult(0))).getElementType());
+                            .Case(readMatMul)
+                            .Case(readProductKernel);
+  Type element = getCompiledType(main->getOperand(0)).getElementType();
+  problem.elementBytes = getElementBytes(element);
+  problem.isPlain =
+      isa<FloatType>(element) &&
+      element == getCompiledType(main->getResult(0)).getElementType() &&
+      !hasBlockedFormats(getOrigin(main));
   for (Value argument : subgraph.getBody().getArguments())
     if (!llvm::is_contained(main->getOperands(), argument))
-      problem.epilogueBytes += getCompiledBytes(typeOf(argument));
+      problem.epilogueBytes += getCompiledBytes(argument);
   return problem;
 }
 
@@ -113,9 +136,17 @@ static double countPasses(UnaryKind kind) {
   return 1;
 }
 
+static double countPasses(KernelKind kind) {
+  using enum KernelKind;
+  if (kind == Copy || kind == Gather || kind == Elementwise)
+    return 1;
+  return kind == Reorder || kind == Reduction ? 4 : 12;
+}
+
 static double countPasses(Operation *op) {
   return TypeSwitch<Operation *, double>(op)
-      .Case([](UnaryOp unary) { return countPasses(unary.getKind()); })
+      .Case<UnaryOp, KernelOp>(
+          [](auto family) { return countPasses(family.getKind()); })
       .Case([](BinaryOp binary) {
         return binary.getKind() == BinaryKind::Div ? 4 : 1;
       })
@@ -137,21 +168,24 @@ VectorProblem readVectorProblem(SubgraphOp subgraph) {
   auto elementsOf = [](Value value) { return typeOf(value).getNumElements(); };
   Operation *main = subgraph.getMainOperator();
   // These read no more of their input than they write.
-  bool readsPart = isa<GatherOp, GatherElementsOp, SliceOp, ShapeOp>(main);
+  auto kernel = dyn_cast<KernelOp>(main);
+  bool readsPart =
+      kernel ? kernel.getKind() == KernelKind::Gather
+             : isa<GatherOp, GatherElementsOp, SliceOp, ShapeOp>(main);
   VectorProblem problem{.elements = 1, .elementBytes = 1, .liveTiles = 1};
   auto walk = [&](Value value) {
     if (elementsOf(value) < problem.elements)
       return;
     problem.elements = elementsOf(value);
     problem.elementBytes =
-        getElementBytes(getCompiledType(typeOf(value)).getElementType());
+        getElementBytes(getCompiledType(value).getElementType());
   };
   for (Value result : subgraph.getResults()) {
-    problem.bytesWritten += getCompiledBytes(typeOf(result));
+    problem.bytesWritten += getCompiledBytes(result);
     walk(result);
   }
   for (Value operand : subgraph.getOperands()) {
-    double bytes = getCompiledBytes(typeOf(operand));
+    double bytes = getCompiledBytes(operand);
     problem.bytesRead +=
         readsPart ? std::min(bytes, problem.bytesWritten) : bytes;
     if (!readsPart)
@@ -161,7 +195,8 @@ VectorProblem readVectorProblem(SubgraphOp subgraph) {
     int64_t walked = isa<ReduceOp, ArgOp, GlobalPoolOp, SplitOp>(op)
                          ? elementsOf(op->getOperand(0))
                          : elementsOf(op->getResult(0));
-    problem.passes += countPasses(op) * ratio(walked, problem.elements);
+    problem.passes += countPasses(op) *
+                      (isa<KernelOp>(op) ? 1 : ratio(walked, problem.elements));
     problem.rowElements = std::max(problem.rowElements, countRowElements(op));
   }
   // One tile for each input that streams, one for the result, one of scratch.

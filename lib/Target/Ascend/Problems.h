@@ -9,11 +9,12 @@
 
 namespace aoe::npu {
 
-/// The type that ATC compiles under its default precision, `force_fp16`.
-mlir::TensorType getCompiledType(mlir::TensorType type);
+/// The type that the device runs: the graph's own where it is compiled already,
+/// and otherwise that of ATC's default precision, `force_fp16`.
+mlir::TensorType getCompiledType(mlir::Value value);
 
 /// The compiled size of a static tensor.
-double getCompiledBytes(mlir::TensorType type);
+double getCompiledBytes(mlir::Value value);
 
 /// Why the AI cores cannot run a static subgraph, if they cannot.
 Error checkRunsOnAiCore(ascend::SubgraphOp subgraph);

@@ -72,7 +72,7 @@ static bool isCompilable(Operation *op) {
          llvm::all_of(op->getResults(), holdsFloats) && hasCodeGenerator(op);
 }
 
-bool isProduct(Operation *op) {
+bool usesProductKernel(Operation *op) {
   return isa<MatMulOp, ConvOp, PoolOp, GlobalPoolOp>(op);
 }
 
@@ -88,7 +88,7 @@ bool canJoinKernel(Operation *first, Operation *next) {
   ArrayRef<int64_t> shape = getDomain(next);
   if (isa<UnaryOp, BinaryOp, BatchNormOp>(next) && shape == domain)
     return true;
-  if (isProduct(first) || isa<TransposeOp>(first))
+  if (usesProductKernel(first) || isa<TransposeOp>(first))
     return false;
   if (isa<ReduceOp, SoftmaxOp, LayerNormOp>(next))
     return shape == domain;
@@ -103,7 +103,7 @@ Error checkCompilable(SubgraphOp subgraph) {
   auto isInput = [](Value value) { return isa<BlockArgument>(value); };
   // A learned parameter is read from memory, so it must not be inside the body.
   auto readsParameters = [&](Operation *op) {
-    if (isProduct(op) || isa<TransposeOp>(op))
+    if (usesProductKernel(op) || isa<TransposeOp>(op))
       return llvm::all_of(op->getOperands(), isInput);
     if (isa<BatchNormOp>(op))
       return llvm::all_of(op->getOperands().drop_front(), isInput);

@@ -6,7 +6,7 @@
 namespace aoe::host {
 
 /// Whether `op` reduces over taps, and so can only start a kernel.
-bool isProduct(mlir::Operation *op);
+bool usesProductKernel(mlir::Operation *op);
 
 /// The logical shape that a kernel which starts with `first` walks.
 llvm::ArrayRef<int64_t> getDomain(mlir::Operation *first);

@@ -35,8 +35,8 @@ public:
 
   double predictLaunchUs() const override { return launchUs; }
 
-  double predictTransferUs(TensorType type) const override {
-    return double(getTensorBytes(type)) /
+  double predictTransferUs(Value value) const override {
+    return double(getTensorBytes(cast<TensorType>(value.getType()))) /
            (farBytesPerCycle * cyclesPerUs * double(machine.threads));
   }
 
@@ -75,7 +75,7 @@ private:
 TaskIdentity identifyHostTask(SubgraphOp subgraph, const Machine &machine) {
   return identifyByStructure(
       subgraph, fmt::format("{} {}", targetName.str(), machine.describe()),
-      [](TensorType type) { return type; });
+      [](Value value) { return cast<TensorType>(value.getType()); });
 }
 
 void registerHostTarget() {

@@ -260,7 +260,7 @@ Expected<KernelSpec> readKernelSpec(SubgraphOp subgraph) {
   Operation *first = subgraph.getOperators().front();
   Layout declared = subgraph.getResultLayout(0);
   Layout order = declared;
-  if (isProduct(first))
+  if (usesProductKernel(first))
     order = isa<MatMulOp>(first) ? Layout::RowMajor : Layout::ChannelsLast;
   else if (llvm::any_of(subgraph.getOperators(), [&](Operation *op) {
              return isa<ReduceOp, SoftmaxOp, LayerNormOp>(op) ||

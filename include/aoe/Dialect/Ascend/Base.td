@@ -30,6 +30,17 @@ def Ascend_Dialect : Dialect {
     `ascend.suggestions` | function | Rewrites that the user could make
     `ascend.dynamic` | op | The symbols that make its shapes dynamic
     `ascend.fusion` | op | The fusion opportunity that it is part of
+    `ascend.device` | module | What the source shows of its chip
+    `ascend.skipped` | module | The files and entries that were left out
+    `ascend.warnings` | module | What the shapes given for tuning would break
+    `ascend.atc_flags` | module | ATC's flags for the gears
+    `ascend.gear_candidates` | module | The shapes among which the gears were chosen
+    `ascend.gear` | function | The sizes of the gear that this clone stands for
+    `ascend.observed` | function | How often it ran, and for how long
+    `ascend.compiled` | function | Its element types are those that the device runs
+    `ascend.origin` | op | What a dump or a profile says of its node
+    `ascend.after` | op | The nodes that its control edges wait for
+    `ascend.implied` | op | It restates an operand for another op, and needs no kernel
   }];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;

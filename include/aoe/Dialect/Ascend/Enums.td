@@ -46,6 +46,10 @@ def Ascend_Coordinates : Ascend_Enum<"Coordinates", "output to input mapping",
 def Ascend_Rounding : Ascend_Enum<"Rounding", "choice of the nearest element",
   ["round_prefer_floor", "round_prefer_ceil", "floor", "ceil"]>;
 
+def Ascend_KernelKind : Ascend_Enum<"KernelKind", "kind of work", [
+  "copy", "gather", "reorder", "elementwise", "transcendental", "reduction",
+  "normalization", "product"]>;
+
 def Ascend_Layout : Ascend_Enum<"Layout", "order of a tensor in memory",
   ["row_major", "channels_last"]>;
 

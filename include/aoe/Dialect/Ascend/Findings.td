@@ -20,6 +20,7 @@ def Ascend_ExtremeKindAttr : Ascend_KindAttr<Ascend_ExtremeKind, "extreme_kind">
 def Ascend_PoolKindAttr : Ascend_KindAttr<Ascend_PoolKind, "pool_kind">;
 def Ascend_PadKindAttr : Ascend_KindAttr<Ascend_PadKind, "pad_kind">;
 def Ascend_ResizeKindAttr : Ascend_KindAttr<Ascend_ResizeKind, "resize_kind">;
+def Ascend_KernelKindAttr : Ascend_KindAttr<Ascend_KernelKind, "kernel_kind">;
 def Ascend_AutoPadAttr : Ascend_EnumAttr<Ascend_AutoPad, "auto_pad">;
 def Ascend_CoordinatesAttr : Ascend_EnumAttr<Ascend_Coordinates, "coordinates">;
 def Ascend_RoundingAttr : Ascend_EnumAttr<Ascend_Rounding, "rounding">;
@@ -40,6 +41,50 @@ def Ascend_SourceAttr : Ascend_Finding<"Source", "source"> {
     StringRefParameter<"the file format">:$format,
     AttrParameter<"int64_t", "nodes in the file">:$operators,
     DefaultValuedParameter<"int64_t", "0", "its standard ONNX opset, if any">:$opset);
+}
+
+def Ascend_DeviceAttr : Ascend_Finding<"Device", "device"> {
+  let summary = "What a dump or a profile shows of its chip";
+  let parameters = (ins
+    StringRefParameter<"its name, where that is stated", "\"\"">:$chip,
+    DefaultValuedParameter<"int64_t", "0", "the most that one kernel used">:$cube_cores,
+    DefaultValuedParameter<"int64_t", "0", "the same, of separate vector cores">:$vector_cores,
+    DefaultValuedParameter<"int64_t", "0", "the clock">:$megahertz);
+}
+
+def Ascend_SkippedAttr : Ascend_Finding<"Skipped", "skipped"> {
+  let summary = "A file, an entry or a row that was left out";
+  let parameters = (ins
+    StringRefParameter<"which">:$source,
+    StringRefParameter<"why">:$reason);
+}
+
+def Ascend_OriginAttr : Ascend_Finding<"Origin", "origin"> {
+  let summary = "What a dump or a profile says of a node, beyond its logical types";
+  let parameters = (ins
+    StringRefParameter<"CANN's operator type">:$op_type,
+    StringRefParameter<"as stored, such as NC1HWC0,FRACTAL_Z">:$input_formats,
+    StringRefParameter<"the same for its outputs">:$output_formats,
+    DefaultValuedParameter<"bool", "false",
+      "whether attributes or sizes had to be guessed">:$guessed,
+    DefaultValuedParameter<"bool", "false",
+      "whether it stands for further operators, which are unknown">:$fused,
+    DefaultValuedParameter<"bool", "false", "whether it ran on the AI CPU">:$ai_cpu);
+}
+
+def Ascend_ObservedAttr : Ascend_Finding<"Observed", "observed"> {
+  let summary = "How often a graph ran, and for how long";
+  let parameters = (ins
+    AttrParameter<"int64_t", "the number of runs">:$calls,
+    DefaultValuedParameter<"int64_t", "0", "measured, for all runs together">:$total_ns);
+}
+
+def Ascend_GearCandidateAttr : Ascend_Finding<"GearCandidate", "gear_candidate"> {
+  let summary = "A shape that could have been a gear";
+  let parameters = (ins
+    StringRefParameter<"one for each open axis">:$sizes,
+    AttrParameter<"int64_t", "how often it was observed">:$calls,
+    Ascend_Time<"predicted, for one run">:$predicted_ns);
 }
 
 def Ascend_DynamicDimAttr : Ascend_Finding<"DynamicDim", "dynamic_dim"> {

@@ -17,6 +17,17 @@ constexpr llvm::StringLiteral dynamicDims = "ascend.dynamic_dims";
 constexpr llvm::StringLiteral suggestions = "ascend.suggestions";
 constexpr llvm::StringLiteral dynamic = "ascend.dynamic";
 constexpr llvm::StringLiteral fusion = "ascend.fusion";
+constexpr llvm::StringLiteral device = "ascend.device";
+constexpr llvm::StringLiteral skipped = "ascend.skipped";
+constexpr llvm::StringLiteral warnings = "ascend.warnings";
+constexpr llvm::StringLiteral atcFlags = "ascend.atc_flags";
+constexpr llvm::StringLiteral gearCandidates = "ascend.gear_candidates";
+constexpr llvm::StringLiteral gear = "ascend.gear";
+constexpr llvm::StringLiteral observed = "ascend.observed";
+constexpr llvm::StringLiteral compiled = "ascend.compiled";
+constexpr llvm::StringLiteral origin = "ascend.origin";
+constexpr llvm::StringLiteral after = "ascend.after";
+constexpr llvm::StringLiteral implied = "ascend.implied";
 } // namespace attr
 
 using Graph = mlir::func::FuncOp;
@@ -44,9 +55,38 @@ std::string getInputSymbol(Graph graph, unsigned index, unsigned axis);
 /// Sets the function's type from its arguments and its returned values.
 void updateSignature(Graph graph);
 
-/// Sets a list of findings on the graph, or removes it if `entries` is empty.
-void setListAttribute(Graph graph, llvm::StringRef name,
+/// Sets a list of findings, or removes it if `entries` is empty.
+void setListAttribute(mlir::Operation *owner, llvm::StringRef name,
                       llvm::ArrayRef<mlir::Attribute> entries);
+
+template <typename Attr>
+llvm::SmallVector<Attr> getListAttribute(mlir::Operation *owner,
+                                         llvm::StringRef name) {
+  auto list = owner->getAttrOfType<mlir::ArrayAttr>(name);
+  return list ? llvm::to_vector(list.getAsRange<Attr>())
+              : llvm::SmallVector<Attr>();
+}
+
+/// How often the graph was seen to run; 1 where nothing was observed.
+int64_t getCalls(Graph graph);
+
+/// Null for an op that comes from no dump and no profile.
+inline OriginAttr getOrigin(mlir::Operation *op) {
+  return op->getAttrOfType<OriginAttr>(attr::origin);
+}
+
+/// Whether a format stores a tensor in blocks, as NC1HWC0 and FRACTAL_NZ do.
+inline bool isBlockedFormat(llvm::StringRef format) {
+  return format.contains("FRACTAL") || format.contains("C0");
+}
+
+inline bool hasBlockedFormats(OriginAttr origin) {
+  return origin && (isBlockedFormat(origin.getInputFormats()) ||
+                    isBlockedFormat(origin.getOutputFormats()));
+}
+
+/// Fails, naming the node, if the source left out what `graph` computes.
+Error checkValuesAreDefined(Graph graph);
 
 /// Replaces `op` by the ops of `body`, which is one of its blocks.
 void inlineBody(mlir::RewriterBase &rewriter, mlir::Operation *op,
@@ -58,6 +98,9 @@ void inlineSubgraphs(Graph graph);
 /// The user's names for the nodes that `op` stands for. An op without one is
 /// called after its operator and its line.
 llvm::SmallVector<std::string, 1> getNodeNames(mlir::Operation *op);
+
+/// A diagnostic's message, after the name of the node that it concerns.
+std::string describeDiagnostic(const mlir::Diagnostic &diagnostic);
 
 } // namespace aoe::ascend
 

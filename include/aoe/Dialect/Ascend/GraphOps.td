@@ -25,7 +25,7 @@ def Ascend_WeightOp : Ascend_Op<"weight", [Pure]> {
   let description = [{
     The elements are row-major and little-endian, and start `offset` bytes into
     `file`; the type gives their length. The file need not exist unless the
-    model is run.
+    model is run. `file` is empty for a weight whose elements a dump left out.
 
     ```mlir
     %w = ascend.weight "weights.bin" at 4096 : tensor<768x768xf32>
@@ -64,6 +64,27 @@ def Ascend_OpaqueOp : Ascend_Op<"opaque", [
   let assemblyFormat = [{
     $op_type `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs)
     (`bodies` $bodies^)?
+  }];
+}
+
+def Ascend_KernelOp : Ascend_Operator<"kernel"> {
+  let summary = "An operator of which we know the work, but not the values";
+  let description = [{
+    A backward or optimiser operator, a change of format, or an operator whose
+    attributes the source left out. It can be priced and tuned, but neither run
+    nor exported. A `product` has its batch, m, n and k in `product`.
+    `shaped_like` has, for each result, the operand whose shape it takes, or -1.
+
+    ```mlir
+    %y = ascend.kernel elementwise "ReluGrad"(%dy, %x) : (tensor<8xf16>, tensor<8xf16>) -> tensor<8xf16>
+    ```
+  }];
+  let arguments = (ins
+    Ascend_KernelKindAttr:$kind, StrAttr:$op_type, Variadic<AnyTensor>:$inputs,
+    Ascend_Ints:$product, Ascend_Ints:$shaped_like);
+  let results = (outs Variadic<AnyTensor>:$outputs);
+  let assemblyFormat = [{
+    $kind $op_type `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs)
   }];
 }
 

@@ -55,6 +55,34 @@ def Ascend_CastOp : Ascend_Operator<"cast"> {
   let arguments = (ins AnyTensor:$input);
 }
 
+class Ascend_Quantization<string mnemonic> : Ascend_Operator<mnemonic> {
+  let arguments = (ins
+    AnyTensor:$input, AnyTensor:$scale, Optional<AnyTensor>:$zero_point, Ascend_Int:$axis);
+}
+
+def Ascend_QuantizeOp : Ascend_Quantization<"quantize"> {
+  let summary = "Divides by a scale, rounds, adds a zero point and saturates";
+  let description = [{
+    `scale` and `zero_point` have one element, or one for each position of
+    `axis`. The result has the zero point's element type, or else `ui8`.
+
+    ```mlir
+    %q = ascend.quantize %x, %scale {axis = 1} : (tensor<4x8xf32>, tensor<f32>) -> tensor<4x8xui8>
+    ```
+  }];
+}
+
+def Ascend_DequantizeOp : Ascend_Quantization<"dequantize"> {
+  let summary = "Subtracts a zero point, and multiplies by a scale";
+  let description = [{
+    The operands are as for `ascend.quantize`.
+
+    ```mlir
+    %x = ascend.dequantize %q, %scale {axis = 1} : (tensor<4x8xi8>, tensor<8xf32>) -> tensor<4x8xf32>
+    ```
+  }];
+}
+
 def Ascend_ReduceOp : Ascend_OperatorFamily<"reduce"> {
   let summary = "Combines the elements along some axes";
   let description = [{

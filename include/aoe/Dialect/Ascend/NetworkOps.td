@@ -11,7 +11,8 @@ def Ascend_MatMulOp : Ascend_Operator<"matmul"> {
   let summary = "Multiplies matrices as NumPy does, and adds a bias";
   let description = [{
     Leading axes are a batch, and broadcast. The flags swap an operand's last
-    two axes. `bias` has one element for each column.
+    two axes. `bias` has one element for each column. With `result_element`, the
+    result has that element type, and the bias may have any.
 
     ```mlir
     %y = ascend.matmul %x, %w {transpose_b} : (tensor<4x8xf32>, tensor<16x8xf32>) -> tensor<4x16xf32>
@@ -19,14 +20,15 @@ def Ascend_MatMulOp : Ascend_Operator<"matmul"> {
   }];
   let arguments = (ins
     AnyTensor:$a, AnyTensor:$b, Optional<AnyTensor>:$bias,
-    UnitAttr:$transpose_a, UnitAttr:$transpose_b);
+    UnitAttr:$transpose_a, UnitAttr:$transpose_b, OptionalAttr<TypeAttr>:$result_element);
 }
 
 class Ascend_Convolution<string mnemonic, dag extraArguments = (ins)>
     : Ascend_Operator<mnemonic> {
   let arguments = !con(
     (ins AnyTensor:$input, AnyTensor:$filter, Optional<AnyTensor>:$bias,
-         DefaultValuedOptionalAttr<Ascend_Int, "1">:$groups),
+         DefaultValuedOptionalAttr<Ascend_Int, "1">:$groups,
+         OptionalAttr<TypeAttr>:$result_element),
     Ascend_WindowArguments, extraArguments);
 }
 
@@ -35,6 +37,7 @@ def Ascend_ConvOp : Ascend_Convolution<"conv"> {
   let description = [{
     `filter` is output channels, input channels of one group, and the window.
     `pads` has each axis's leading padding, and then each axis's trailing one.
+    `result_element` is as for `ascend.matmul`.
 
     ```mlir
     %y = ascend.conv %x, %w {pads = array<i64: 1, 1, 1, 1>}

@@ -7,6 +7,9 @@
 
 namespace aoe::ascend {
 
+/// The domain of opaque operators that come from CANN's graph engine.
+constexpr llvm::StringLiteral geDomain = "ge";
+
 /// What users call the operator, such as "MatMul" or "ReduceMean".
 std::string getOperatorName(mlir::Operation *op);
 
@@ -20,6 +23,9 @@ bool isLastAxis(int64_t axis, mlir::Value value);
 
 /// Whether each result element depends on one element of each operand.
 bool isElementwise(mlir::Operation *op);
+
+/// Whether `op` sums products, as a MatMul or a convolution does.
+bool isProduct(mlir::Operation *op);
 
 /// Whether `op` gives its first operand another shape and moves no element.
 bool isView(mlir::Operation *op);

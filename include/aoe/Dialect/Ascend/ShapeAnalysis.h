@@ -27,6 +27,12 @@ public:
   /// Derives the results of `op`, or reports the constraint that it breaks.
   mlir::LogicalResult visit(mlir::Operation *op);
 
+  /// The same, but leaves the report to the caller.
+  Error tryVisit(mlir::Operation *op);
+
+  /// Must be called before a visited op is erased.
+  void forget(mlir::Operation *op);
+
   /// Visits every op of `block`, with the ops in their regions, and calls
   /// `onOperator` after each one that has a shape function.
   mlir::LogicalResult

@@ -11,9 +11,16 @@ struct InputShape {
   Extents sizes;
 };
 
-/// Adds a clone of `graph` whose inputs have `shapes`, and infers its types.
-/// It warns where a size replaces one that the graph fixes.
-Expected<Graph> specializeGraph(Graph graph, llvm::ArrayRef<InputShape> shapes);
+/// A clone of `graph`, in no module, whose inputs have `shapes` and whose types
+/// are inferred. It warns where a size replaces one that the graph fixes. With
+/// `opensAxes`, a dynamic size makes its axis dynamic.
+Expected<mlir::OwningOpRef<Graph>>
+cloneWithShapes(Graph graph, llvm::ArrayRef<InputShape> shapes,
+                bool opensAxes = false);
+
+/// Adds such a clone at the end of the module, which `symbols` describes.
+Expected<Graph> specializeGraph(Graph graph, llvm::ArrayRef<InputShape> shapes,
+                                mlir::SymbolTable &symbols);
 
 } // namespace aoe::ascend
 

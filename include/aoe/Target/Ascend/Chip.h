@@ -32,8 +32,11 @@ struct Chip {
   double l2WriteRate = 86;
   double l1ToL0aRate = 512;
   double l1ToL0bRate = 256;
-  /// Whether this is of the 910B family, the only one with public measurements.
+  /// Whether this has the cores of the 910B family, whose cube and vector cores
+  /// are separate. Only those have tilings that were checked on a device.
   bool is910B = true;
+  /// A second clock at which the chip has been seen to run, or 0.
+  double otherMegahertz = 0;
 
   double getMemoryBytesPerUs() const {
     return memoryRate * double(cubeCores) * megahertz;

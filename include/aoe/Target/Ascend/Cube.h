@@ -25,6 +25,8 @@ struct CubeProblem {
   double inputReuse = 1;
   /// What a fused epilogue reads.
   double epilogueBytes = 0;
+  /// Whether all tensors are unblocked, and of one floating-point type.
+  bool isPlain = true;
 
   /// The elements along k that fill one 32-byte block.
   int64_t getKAlignment() const { return 32 / elementBytes; }

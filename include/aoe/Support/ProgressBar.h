@@ -1,5 +1,5 @@
-#ifndef AOE_LIB_PASSES_PROGRESSBAR_H
-#define AOE_LIB_PASSES_PROGRESSBAR_H
+#ifndef AOE_SUPPORT_PROGRESSBAR_H
+#define AOE_SUPPORT_PROGRESSBAR_H
 
 #include "aoe/Support/Error.h"
 #include "aoe/Support/Stopwatch.h"
@@ -11,7 +11,8 @@ namespace aoe {
 /// One line on standard error, shown only on a terminal and erased at the end.
 class ProgressBar {
 public:
-  ProgressBar() = default;
+  ProgressBar(llvm::StringRef title, llvm::StringRef unit)
+      : title(title), unit(unit) {}
   ProgressBar(const ProgressBar &) = delete;
   ProgressBar &operator=(const ProgressBar &) = delete;
   ~ProgressBar() {
@@ -19,7 +20,7 @@ public:
       llvm::errs() << "\r\x1b[K";
   }
 
-  void update(double share, int64_t trials) {
+  void update(double share, int64_t done) {
     constexpr size_t width = 30;
     constexpr double secondsPerFrame = 0.1;
     if (!llvm::errs().is_displayed() ||
@@ -27,17 +28,18 @@ public:
       return;
     isShown = true;
     sinceFrame = {};
-    llvm::errs() << fmt::format(
-        "\rtuning [{:<{}}] {:3.0f}%  {} trials  {:.0f} s\x1b[K",
-        std::string(size_t(share * width), '#'), width, 100 * share, trials,
-        sinceStart.seconds());
+    llvm::errs() << fmt::format("\r{} [{:<{}}] {:3.0f}%  {} {}  {:.0f} s\x1b[K",
+                                title, std::string(size_t(share * width), '#'),
+                                width, 100 * share, done, unit,
+                                sinceStart.seconds());
   }
 
 private:
+  llvm::StringRef title, unit;
   Stopwatch sinceStart, sinceFrame;
   bool isShown = false;
 };
 
 } // namespace aoe
 
-#endif // AOE_LIB_PASSES_PROGRESSBAR_H
+#endif // AOE_SUPPORT_PROGRESSBAR_H

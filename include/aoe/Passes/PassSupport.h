@@ -1,5 +1,5 @@
-#ifndef AOE_LIB_PASSES_PASSSUPPORT_H
-#define AOE_LIB_PASSES_PASSSUPPORT_H
+#ifndef AOE_PASSES_PASSSUPPORT_H
+#define AOE_PASSES_PASSSUPPORT_H
 
 #include "aoe/Passes/Passes.h"
 #include "aoe/Target/Target.h"
@@ -16,11 +16,26 @@ inline mlir::LogicalResult diagnose(mlir::MLIRContext &context, Error error) {
                          llvm::toString(std::move(error)));
 }
 
+inline std::string resolveTargetName(mlir::ModuleOp module,
+                                     llvm::StringRef name) {
+  if (!name.equals_insensitive(automaticTarget))
+    return name.str();
+  if (auto search =
+          module->getAttrOfType<ascend::SearchAttr>(ascend::attr::search))
+    return search.getTarget().str();
+  std::vector<std::string> fitting = findTargets(
+      module->getAttrOfType<ascend::DeviceAttr>(ascend::attr::device));
+  return fitting.empty() || llvm::is_contained(fitting, defaultTarget)
+             ? defaultTarget
+             : fitting.front();
+}
+
 /// Calls `action` with the named target and the module's active graphs.
 inline mlir::LogicalResult withTarget(
     mlir::ModuleOp module, llvm::StringRef name, int64_t threads,
     llvm::function_ref<Error(Target &, llvm::ArrayRef<ascend::Graph>)> action) {
-  Expected<std::unique_ptr<Target>> target = createTarget(name, {threads});
+  Expected<std::unique_ptr<Target>> target =
+      createTarget(resolveTargetName(module, name), {threads});
   if (!target)
     return diagnose(*module.getContext(), target.takeError());
   std::optional<llvm::SmallVector<ascend::Graph>> graphs =
@@ -50,9 +65,9 @@ inline double toMicroseconds(int64_t nanoseconds) {
 /// dynamic.
 inline double predictHandoverUs(const Target &target, mlir::Value value) {
   auto type = mlir::cast<mlir::TensorType>(value.getType());
-  return type.hasStaticShape() ? 2 * target.predictTransferUs(type) : 0;
+  return type.hasStaticShape() ? 2 * target.predictTransferUs(value) : 0;
 }
 
 } // namespace aoe
 
-#endif // AOE_LIB_PASSES_PASSSUPPORT_H
+#endif // AOE_PASSES_PASSSUPPORT_H

@@ -1,0 +1,32 @@
+#ifndef AOE_DRIVER_PIPELINE_H
+#define AOE_DRIVER_PIPELINE_H
+
+#include "aoe/Passes/Passes.h"
+#include "aoe/Passes/ShapePlan.h"
+
+namespace aoe {
+
+/// The options of `--subgraph-tune`. Passes.td describes each.
+struct SubgraphTuneOptions {
+  std::string target = automaticTarget;
+  int64_t threads = 0;
+  ShapeFlags shapes;
+  std::string observedShapes;
+  /// 0 is the default number where shapes were observed.
+  int64_t gears = 0;
+  std::string bank = defaultBankFolder;
+  std::string report = defaultReportFolder;
+  double budget = defaultBudgetSeconds;
+  std::string strategy = defaultStrategy;
+  uint64_t seed = defaultSeed;
+};
+
+void buildSubgraphTunePipeline(mlir::OpPassManager &manager,
+                               const SubgraphTuneOptions &options);
+
+/// Registers every pass, and the `subgraph-tune` pipeline.
+void registerPasses();
+
+} // namespace aoe
+
+#endif // AOE_DRIVER_PIPELINE_H

@@ -1,0 +1,114 @@
+#include "aoe/Driver/Pipeline.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassOptions.h"
+
+using namespace mlir;
+using llvm::cl::desc;
+using llvm::cl::init;
+
+namespace aoe {
+namespace {
+
+#define GEN_PASS_REGISTRATION
+#include "aoe/Passes/Passes.h.inc"
+
+struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
+  Option<std::string> target{*this, "target",
+                             desc("The chip to tune for, 'host', or 'auto'"),
+                             init(automaticTarget)};
+  Option<int64_t> threads{*this, "threads",
+                          desc("The host's threads; 0 takes all"), init(0)};
+  Option<std::string> inputShape{*this, "input-shape",
+                                 desc("Shapes such as ids:1,128;mask:1,128")};
+  Option<std::string> dynamicBatchSize{*this, "dynamic-batch-size",
+                                       desc("Gears such as 1,2,4")};
+  Option<std::string> dynamicImageSize{*this, "dynamic-image-size",
+                                       desc("Gears such as 416,416;832,832")};
+  Option<std::string> dynamicDims{*this, "dynamic-dims",
+                                  desc("Gears with a size for each -1")};
+  Option<std::string> observedShapes{
+      *this, "observed-shapes",
+      desc("A list of shapes or a profile, from which to choose gears")};
+  Option<int64_t> gears{*this, "gears", desc("The most gears to choose"),
+                        init(0)};
+  Option<std::string> bank{*this, "bank",
+                           desc("The tune bank's folder, or 'none'"),
+                           init(defaultBankFolder)};
+  Option<std::string> report{*this, "report",
+                             desc("The report's folder, or 'none'"),
+                             init(defaultReportFolder)};
+  Option<double> budget{*this, "budget",
+                        desc("Seconds of wall time for the search"),
+                        init(defaultBudgetSeconds)};
+  Option<std::string> strategy{*this, "strategy",
+                               desc("GA, RL, random, or a list"),
+                               init(defaultStrategy)};
+  Option<uint64_t> seed{*this, "seed", desc("The search's random seed"),
+                        init(defaultSeed)};
+};
+
+} // namespace
+
+void buildSubgraphTunePipeline(OpPassManager &manager,
+                               const SubgraphTuneOptions &options) {
+  manager.addPass(createInlineSubgraphs());
+  const ShapeFlags &shapes = options.shapes;
+  if (options.observedShapes.empty() && options.gears == 0)
+    manager.addPass(
+        createSetInputShapes({shapes.inputShape, shapes.dynamicBatchSize,
+                              shapes.dynamicImageSize, shapes.dynamicDims}));
+  else
+    manager.addPass(
+        createChooseGears({options.target, options.threads, shapes.inputShape,
+                           options.observedShapes,
+                           options.gears == 0 ? defaultGears : options.gears}));
+  manager.addPass(createInferShapes());
+  manager.addPass(createTraceDynamicShapes());
+  manager.addPass(createFindFusions());
+  manager.addPass(createSuggestRewrites({options.target, options.threads}));
+  manager.addPass(createFoldMatMulOperands());
+  manager.addPass(createPartition({options.target, options.threads}));
+  manager.addPass(createPriceFusions({options.target, options.threads}));
+  manager.addPass(createTune({options.target, options.threads, options.bank,
+                              options.budget, options.strategy, options.seed}));
+  manager.addPass(createEmit(
+      {options.target, options.threads, options.bank, options.report}));
+}
+
+void registerPasses() {
+  registerAscendPasses();
+  registerPassPipeline(
+      "subgraph-tune",
+      "Analyse, partition and tune a graph, and write the bank and the report",
+      [](OpPassManager &manager, StringRef text,
+         function_ref<LogicalResult(const Twine &)> fail) {
+        SubgraphTuneFlags flags;
+        if (failed(flags.parseFromString(text)))
+          return failure();
+        if (!(flags.observedShapes.empty() && flags.gears == 0) &&
+            !(flags.dynamicBatchSize + flags.dynamicImageSize +
+              flags.dynamicDims)
+                 .empty())
+          return fail("give either gears of your own, or observed-shapes to "
+                      "choose them from");
+        buildSubgraphTunePipeline(manager,
+                                  {flags.target,
+                                   flags.threads,
+                                   {flags.inputShape, flags.dynamicBatchSize,
+                                    flags.dynamicImageSize, flags.dynamicDims},
+                                   flags.observedShapes,
+                                   flags.gears,
+                                   flags.bank,
+                                   flags.report,
+                                   flags.budget,
+                                   flags.strategy,
+                                   flags.seed});
+        return success();
+      },
+      [](function_ref<void(const detail::PassOptions &)> describe) {
+        describe(SubgraphTuneFlags());
+      });
+}
+
+} // namespace aoe

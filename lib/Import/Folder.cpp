@@ -1,0 +1,132 @@
+#include "Folder.h"
+
+#include "FileFormat.h"
+#include "Ge/Readers.h"
+#include "Stages.h"
+
+#include "aoe/Import/Onnx.h"
+#include "aoe/Support/Files.h"
+#include "aoe/Support/TextFile.h"
+
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+
+namespace aoe {
+namespace {
+
+class FolderReader {
+public:
+  FolderReader(Workload &workload, StringRef folder, MLIRContext &context)
+      : workload(workload), folder(folder), context(context) {}
+
+  void read(const std::string &name) {
+    if (Error error = tryRead(name))
+      skip(name, std::move(error), /*isFault=*/true);
+  }
+
+  /// Only summaries of the graphs were kept, so the chosen ones are read again.
+  void readChosenStages() {
+    for (auto [index, chosen] : llvm::enumerate(chooseStages(dumps))) {
+      const std::string &name = dumps[index].path;
+      if (chosen != index)
+        skip(name,
+             makeError("the same graph is read from '{}'", dumps[chosen].path),
+             /*isFault=*/false);
+      else if (Error error = readGraph(name))
+        skip(name, std::move(error), /*isFault=*/true);
+    }
+  }
+
+private:
+  void skip(StringRef name, Error error, bool isFault) {
+    workload.skip(fmt::format("'{}'", name), toString(std::move(error)),
+                  isFault);
+  }
+
+  /// Whether the name promises something that we read.
+  static bool looksLikeOurs(StringRef path) {
+    StringRef name = llvm::sys::path::filename(path);
+    return name.ends_with(".onnx") ||
+           llvm::any_of(
+               std::initializer_list<StringRef>{"ge_proto", "ge_onnx",
+                                                "kernel_details", "op_summary"},
+               [&](StringRef start) { return name.starts_with(start); });
+  }
+
+  Error tryRead(const std::string &name) {
+    std::string path = joinPath(folder, name);
+    AOE_TRY(auto file, readFile(path));
+    Expected<FileFormat> format = recognizeFormat(file->getBuffer());
+    if (format && *format == FileFormat::Onnx && looksLikeOurs(name))
+      return readOnnx({file->getBuffer(), path});
+    if (!format ||
+        !llvm::is_contained({FileFormat::Dump, FileFormat::OperatorList,
+                             FileFormat::KernelTable},
+                            *format)) {
+      skip(name,
+           format ? makeError("it is no dump, operator list or operator table")
+                  : format.takeError(),
+           looksLikeOurs(name));
+      return Error::success();
+    }
+    AOE_TRY(auto text, decodeText(file->getBuffer()));
+    if (*format == FileFormat::OperatorList)
+      return workload.addOperatorList(text->getBuffer(),
+                                      fmt::format("'{}'", name));
+    if (*format == FileFormat::KernelTable)
+      return workload.addKernelTable(text->getBuffer(),
+                                     fmt::format("'{}'", name));
+    AOE_TRY(ge::Model model, ge::readDump(text->getBuffer(), &context));
+    if (Workload::isOneOperator(model) && !isNamedAfterStage(name))
+      return workload.addOperator(model);
+    dumps.emplace_back(name, model);
+    return Error::success();
+  }
+
+  Error readOnnx(llvm::MemoryBufferRef file) {
+    std::string cause;
+    ScopedDiagnosticHandler capture(&context, [&](Diagnostic &error) {
+      cause = ascend::describeDiagnostic(error);
+    });
+    OwningOpRef<ModuleOp> module = importOnnx(file, context);
+    if (!module)
+      return makeError("{}", cause);
+    workload.addModule(*module);
+    return Error::success();
+  }
+
+  Error readGraph(StringRef name) {
+    AOE_TRY(auto file, readFile(joinPath(folder, name)));
+    AOE_TRY(auto text, decodeText(file->getBuffer()));
+    AOE_TRY(ge::Model model, ge::readDump(text->getBuffer(), &context));
+    return workload.addGraph(model);
+  }
+
+  Workload &workload;
+  StringRef folder;
+  MLIRContext &context;
+  std::vector<DumpSummary> dumps;
+};
+
+} // namespace
+
+Error addFolder(Workload &workload, StringRef folder, MLIRContext &context) {
+  AOE_TRY(std::vector<std::string> names, listFiles(folder));
+  // What an earlier run wrote is no part of the input.
+  std::erase_if(
+      names, [](StringRef name) { return name.starts_with("aoe_workspace/"); });
+  FolderReader reader(workload, folder, context);
+  for (const std::string &name : names)
+    reader.read(name);
+  reader.readChosenStages();
+  if (names.empty())
+    return makeError("the folder is empty");
+  if (workload.isEmpty())
+    return makeError("no file of the folder is a graph, an operator list or an "
+                     "operator table that can be read; the first is '{}'",
+                     names.front());
+  return Error::success();
+}
+
+} // namespace aoe

@@ -1,0 +1,115 @@
+// The graphs around the nodes, which are alike in all of GE's dumps.
+
+#include "Readers.h"
+
+#include "aoe/Support/Text.h"
+
+#include <deque>
+
+using namespace mlir;
+
+namespace aoe::ge {
+namespace {
+
+class DumpReader {
+public:
+  explicit DumpReader(MLIRContext *context) : context(context) {}
+
+  Expected<Model> read(StringRef text) {
+    AOE_TRY(std::vector<Tree::Field> fields,
+            parseTree(text, [&](Tree tree) { return takeNode(tree); }));
+    Tree root = fields.data();
+    // TorchAir writes a graph with no model around it.
+    bool isBare = root["op"] || root["node"];
+    for (Tree graph : isBare ? Trees{root} : root.all("graph"))
+      model.graphs.push_back(collectGraph(graph));
+    if (model.graphs.empty() || model.graphs.front().nodes.empty())
+      return makeError("it has no graph with nodes");
+    llvm::move(nestedGraphs, std::back_inserter(model.graphs));
+    model.chip = findChip(root);
+    if (text.ltrim().starts_with("{"))
+      model.format = "atc_json";
+    else if (model.format.empty())
+      model.format = isBare ? "torchair" : "ge";
+    model.isCompiled |= isBare || !model.chip.empty();
+    return std::move(model);
+  }
+
+private:
+  static std::string findChip(Tree root) {
+    std::string chip;
+    for (Tree attribute : root.all("attr")) {
+      std::string key = attribute["key"].getText();
+      std::string value = attribute["value"]["s"].getText();
+      if (key == "soc_version" && !value.empty())
+        return value;
+      if (key == "atc_cmdline")
+        chip = StringRef(value)
+                   .split("--soc_version")
+                   .second.ltrim("= \"")
+                   .split(' ')
+                   .first.rtrim('"');
+    }
+    return chip;
+  }
+
+  Error readNode(Tree tree, Node &node) {
+    for (Tree input : tree.all("input"))
+      node.addEdge(input.getText());
+    if (tree.getName() == "op")
+      return readGeNode(tree, node, context);
+    bool isOnnxStyle = bool(tree["op_type"]);
+    model.format = isOnnxStyle ? "ge_onnx" : "torchair";
+    return (isOnnxStyle ? readOnnxStyleNode : readTorchAirNode)(tree, node,
+                                                                context);
+  }
+
+  Expected<size_t> takeNode(Tree tree) {
+    if (tree["op_type"].getText() == "subgraph") {
+      for (Tree attribute : tree.all("attribute"))
+        if (attribute["g"])
+          nestedGraphs.push_back(collectGraph(attribute["g"]));
+      return 0;
+    }
+    if (nodes.size() == maxNodes)
+      return makeError("there are more than {} nodes, which is the limit",
+                       maxNodes);
+    Node &node = nodes.emplace_back(Node{tree["name"].getText()});
+    Error error = readNode(tree, node);
+    if (!error && node.type.empty())
+      error = makeError("it has no type");
+    if (error)
+      return inContext(fmt::format("node '{}'", node.name), std::move(error));
+    // Only the compiler blocks tensors and inserts conversions.
+    model.isCompiled |=
+        node.type == "TransData" || node.name.starts_with("trans_Cast_");
+    if (node.isFused ||
+        llvm::any_of(node.inputDescs, std::mem_fn(&Desc::isPadded)))
+      recoverAttributes(node);
+    return nodes.size();
+  }
+
+  Graph collectGraph(Tree tree) {
+    Graph graph{tree["name"].getText()};
+    for (Tree field : tree.children()) {
+      if (field.getHandle() != 0)
+        graph.nodes.push_back(std::move(nodes[field.getHandle() - 1]));
+      else if (field.getName() == "output" && !field.isMessage())
+        graph.outputs.push_back(parseEdge(field.getText()));
+    }
+    return graph;
+  }
+
+  MLIRContext *context;
+  Model model;
+  std::deque<Node> nodes;
+  std::vector<Graph> nestedGraphs;
+};
+
+} // namespace
+
+Expected<Model> readDump(StringRef text, MLIRContext *context) {
+  return DumpReader(context).read(text);
+}
+
+} // namespace aoe::ge

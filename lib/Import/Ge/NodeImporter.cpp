@@ -1,0 +1,239 @@
+#include "NodeImporter.h"
+
+#include "Converters.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Support/Text.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::ge {
+
+static bool differOnlyInSizes(TensorType lhs, TensorType rhs) {
+  return lhs.hasStaticShape() && rhs.hasStaticShape() &&
+         lhs.getShape() != rhs.getShape() &&
+         lhs.getNumElements() == rhs.getNumElements();
+}
+
+static bool areOtherNumbers(Type lhs, Type rhs) {
+  return lhs != rhs && lhs.isIntOrFloat() && rhs.isIntOrFloat();
+}
+
+static bool isProductType(StringRef type) {
+  return isMatMul(type) || findConvolutionPorts(type) ||
+         type == "FullyConnection";
+}
+
+void adaptInputs(Conversion &conversion) {
+  for (auto [value, desc] :
+       llvm::zip(conversion.inputs, conversion.node.inputDescs)) {
+    if (!value || !desc.type || desc.isBlank)
+      continue;
+    if (differOnlyInSizes(typeOf(value), desc.type))
+      value = conversion.reshape(value, desc.type.getShape());
+    if (areOtherNumbers(typeOf(value).getElementType(),
+                        desc.type.getElementType())) {
+      value = conversion.cast(value, desc.type.getElementType());
+      // Before any other operator, it joins that one's kernel.
+      if (isProductType(conversion.node.type))
+        conversion.implied(value);
+    }
+  }
+  conversion.commit();
+}
+
+static Extents withoutOnes(TensorType type) {
+  return llvm::filter_to_vector<6>(type.getShape(),
+                                   [](int64_t size) { return size != 1; });
+}
+
+/// Gives each result what the node declares of it, where the two agree.
+static void reconcile(Conversion &conversion, bool isHandWritten) {
+  SmallVector<Value> results = conversion.results;
+  for (auto [index, declared] : llvm::enumerate(
+           ArrayRef(conversion.declared).take_front(results.size()))) {
+    Value &result = results[index];
+    TensorType inferred = typeOf(result);
+    ArrayRef<Desc> descs = conversion.node.outputDescs;
+    if (index >= descs.size() || descs[index].isBlank)
+      continue;
+    if (differOnlyInSizes(inferred, declared) &&
+        (!isHandWritten || withoutOnes(inferred) == withoutOnes(declared)))
+      result = conversion.reshape(result, declared.getShape());
+    else if (failed(verifyCompatibleShape(inferred, declared)) ||
+             areOtherNumbers(inferred.getElementType(),
+                             declared.getElementType()))
+      conversion.fail(
+          fmt::format("its output is declared as {}, but its inputs give {}",
+                      formatType(declared), formatType(inferred)));
+    else if (llvm::is_contained(conversion.created, result.getDefiningOp()))
+      conversion.narrow(result, declared);
+  }
+  conversion.results = results;
+}
+
+static Error checkCounts(const Conversion &conversion,
+                         const Converter &converter) {
+  StringRef type = conversion.node.type;
+  for (size_t index = 0; index < converter.requiredInputs; ++index)
+    if (!conversion.input(index))
+      return makeError("{} needs {}", type,
+                       countOf(int64_t(converter.requiredInputs), "input"));
+  if (conversion.inputs.size() > converter.maxInputs)
+    return makeError("{} takes {}, but has {}", type,
+                     countOf(int64_t(converter.maxInputs), "input"),
+                     conversion.inputs.size());
+  if (conversion.declared.size() > converter.maxOutputs &&
+      !conversion.node.isFused)
+    return makeError("{} has {}, but {} are declared", type,
+                     countOf(int64_t(converter.maxOutputs), "output"),
+                     conversion.declared.size());
+  return Error::success();
+}
+
+static Expected<bool> tryConverter(Conversion &conversion, size_t usedOutputs,
+                                   bool isHandWritten) {
+  const Node &node = conversion.node;
+  const Converter *converter = findConverter(node.type);
+  // Only the product of a fused node is worth stating by itself.
+  if (!converter || (node.isFused && !isProductType(node.type)))
+    return false;
+  // The dialect's ops compute on numbers.
+  for (Value input : conversion.inputs)
+    if (input && !typeOf(input).getElementType().isIntOrFloat() &&
+        typeOf(input).getElementType() != getUnknownElement(input.getContext()))
+      return false;
+  AOE_CHECK(checkCounts(conversion, *converter));
+  SmallVector<Value> inputs = conversion.inputs;
+  bool isConverted = converter->convert(conversion) &&
+                     conversion.results.size() >= usedOutputs;
+  conversion.inputs = inputs;
+  if (isConverted && !conversion.hasFailed())
+    reconcile(conversion, isHandWritten);
+  if (isConverted && !conversion.hasFailed())
+    return true;
+  AOE_CHECK(conversion.rollBack());
+  return false;
+}
+
+/// The operand whose sizes a dynamic result follows, or -1.
+static int64_t findOperandLike(const Conversion &conversion, KernelOp op,
+                               TensorType result) {
+  if (result.hasStaticShape())
+    return -1;
+  for (auto [index, operand] : llvm::enumerate(op.getInputs()))
+    if (result.hasRank() && typeOf(operand).hasRank() &&
+        shapeOf(operand) == result.getShape())
+      return int64_t(index);
+  bool keepsShape =
+      llvm::is_contained({KernelKind::Elementwise, KernelKind::Transcendental},
+                         op.getKind()) &&
+      op.getNumOperands() == 1;
+  return !result.hasRank() &&
+                 (keepsShape || conversion.node.type == "TransData")
+             ? 0
+             : -1;
+}
+
+static bool tryKernel(Conversion &conversion) {
+  std::optional<KernelKind> kind = findKernelKind(conversion.node.type);
+  if (!kind || !conversion.input(0))
+    return false;
+  // An optimiser updates its first input, and may declare no output.
+  SmallVector<TensorType> types = conversion.declared;
+  if (types.empty())
+    types.push_back(typeOf(conversion.input(0)));
+  conversion.make<KernelOp>(
+      conversion.inputs,
+      [&](KernelOp op) {
+        op.setKind(*kind);
+        op.setOpType(conversion.node.type);
+        Extents operands;
+        for (auto [result, type] : llvm::zip(op.getResults(), types)) {
+          result.setType(type);
+          operands.push_back(findOperandLike(conversion, op, type));
+        }
+        if (llvm::any_of(operands,
+                         [](int64_t operand) { return operand >= 0; }))
+          op.setShapedLike(operands);
+      },
+      types.size());
+  if (!conversion.hasFailed())
+    return true;
+  llvm::consumeError(conversion.rollBack());
+  return false;
+}
+
+Expected<bool> convertNode(Conversion &conversion, size_t usedOutputs,
+                           bool isHandWritten) {
+  const Node &node = conversion.node;
+  // The profiler recorded no shapes.
+  if (node.lacksAttributes && node.inputDescs.empty())
+    return false;
+  Expected<bool> isConverted =
+      tryConverter(conversion, usedOutputs, isHandWritten);
+  if (isConverted)
+    return *isConverted || tryKernel(conversion);
+  // Where the compiler wrote the node, it is more likely that we misread it.
+  bool hasPadding = llvm::any_of(node.inputDescs, std::mem_fn(&Desc::isPadded));
+  if ((isHandWritten && !hasPadding) || !tryKernel(conversion))
+    return isConverted;
+  llvm::consumeError(isConverted.takeError());
+  return true;
+}
+
+OpaqueOp createOpaque(Conversion &conversion, size_t regions) {
+  const Node &node = conversion.node;
+  OpBuilder &builder = conversion.builder;
+  OperationState state(conversion.location, OpaqueOp::getOperationName());
+  Extents absent;
+  for (auto [index, input] : llvm::enumerate(conversion.inputs))
+    input ? state.addOperands(input) : absent.push_back(int64_t(index));
+  llvm::append_range(state.types, conversion.declared);
+  while (state.regions.size() < regions)
+    state.addRegion();
+  auto op = cast<OpaqueOp>(builder.create(state));
+  op.setOpType(node.type);
+  op.setDomain(geDomain);
+  op.setAbsentInputs(absent);
+  if (!node.attributes.empty())
+    op.setSourceAttributesAttr(node.attributes);
+  if (llvm::any_of(node.outputDescs,
+                   [](const Desc &desc) { return bool(desc.symbols); }))
+    op.setResultDimsAttr(builder.getArrayAttr(llvm::map_to_vector(
+        node.outputDescs, [&](const Desc &desc) -> Attribute {
+          return desc.symbols ? desc.symbols : builder.getArrayAttr({});
+        })));
+  return op;
+}
+
+static std::string listFormats(ArrayRef<Desc> descs) {
+  SmallVector<StringRef> formats;
+  for (const Desc &desc : descs)
+    if (desc.type)
+      formats.push_back(desc.format);
+  return llvm::join(formats, ",");
+}
+
+void annotate(const Node &node, ArrayRef<Operation *> ops) {
+  MLIRContext *context = node.attributes.getContext();
+  auto origin = OriginAttr::get(
+      context, toValidUtf8(node.type), listFormats(node.inputDescs),
+      listFormats(node.outputDescs), node.isGuessed,
+      node.isFused || node.type == "QuantBatchMatmulV3", node.ranOnAiCpu);
+  for (Operation *op : ops) {
+    if (isa<ConstantOp>(op))
+      continue;
+    op->setAttr(attr::origin, origin);
+    if (!node.controls.empty())
+      op->setAttr(attr::after,
+                  Builder(context).getStrArrayAttr(
+                      llvm::to_vector_of<StringRef>(node.controls)));
+  }
+}
+
+} // namespace aoe::ge

@@ -1,0 +1,165 @@
+#include "aoe/Profile/KernelTable.h"
+
+#include "aoe/Support/Csv.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using llvm::StringRef;
+
+namespace aoe::profile {
+namespace {
+
+using Column = std::optional<size_t>;
+
+struct TensorColumns {
+  TensorColumns(const CsvReader &table, const std::string &side)
+      : shapes(table.findColumn({side + " Shapes"})),
+        types(table.findColumn({side + " Data Types"})),
+        formats(table.findColumn({side + " Formats"})) {}
+
+  Expected<std::vector<StoredTensor>> read(const CsvReader &table) const {
+    return parseTensors(table.get(shapes), table.get(types),
+                        table.get(formats));
+  }
+
+  Column shapes, types, formats;
+};
+
+struct Columns {
+  explicit Columns(const CsvReader &table)
+      : name(table.findColumn({"Name", "Op Name"})),
+        type(table.findColumn({"Type", "OP Type"})),
+        unit(table.findColumn({"Accelerator Core", "Task Type"})),
+        start(table.findColumn(
+            {"Start Time(us)", "Task Start Time(us)", "Task Start Time"})),
+        duration(table.findColumn({"Duration(us)", "Task Duration(us)"})),
+        blocks(table.findColumn({"Block Dim", "Block Num"})),
+        cubeTime(table.findColumn({"aicore_time(us)"})),
+        cubeCycles(table.findColumn({"aic_total_cycles", "total_cycles"})),
+        vectorTime(table.findColumn({"aiv_time(us)"})),
+        vectorCycles(table.findColumn({"aiv_total_cycles"})),
+        inputs(table, "Input"), outputs(table, "Output") {}
+
+  Column name, type, unit, start, duration, blocks;
+  Column cubeTime, cubeCycles, vectorTime, vectorCycles;
+  TensorColumns inputs, outputs;
+};
+
+/// A profile's other tables have some of these columns, but never this many.
+bool isHeader(const CsvReader &table) {
+  Columns columns(table);
+  return (columns.name || columns.type) &&
+         (columns.inputs.types || (columns.unit && columns.duration));
+}
+
+Unit parseUnit(StringRef text) {
+  return llvm::StringSwitch<Unit>(text.upper())
+      .Cases({"AI_CORE", "MIX_AIC"}, Unit::Cube)
+      .Cases({"AI_VECTOR_CORE", "MIX_AIV", "AIV"}, Unit::Vector)
+      .Case("AI_CPU", Unit::AiCpu)
+      .Cases({"HCCL", "COMMUNICATION"}, Unit::Communication)
+      .Default(Unit::Other);
+}
+
+/// An empty cell is 0.
+Expected<double> readAmount(const CsvReader &table, Column column,
+                            double most) {
+  AOE_TRY(std::optional<double> number, table.getNumber(column));
+  if (number && (*number < 0 || *number > most))
+    return makeError("'{}' in the column '{}' is out of range",
+                     table.get(column), table.getHeader()[*column]);
+  return number.value_or(0);
+}
+
+/// A cell that only hints at the chip must not cost its row.
+double readHint(const CsvReader &table, Column column, double most) {
+  return llvm::expectedToOptional(readAmount(table, column, most)).value_or(0);
+}
+
+Expected<KernelRow> readRow(const CsvReader &table, const Columns &columns) {
+  constexpr double longestUs = 1e12, mostBlocks = 1e6, mostCycles = 1e17;
+  AOE_CHECK(table.checkRow());
+  KernelRow row{table.get(columns.name).str(), table.get(columns.type).str(),
+                table.get(columns.start).str(),
+                parseUnit(table.get(columns.unit))};
+  AOE_TRY(row.durationUs, readAmount(table, columns.duration, longestUs));
+  AOE_TRY(row.inputs, columns.inputs.read(table));
+  AOE_TRY(row.outputs, columns.outputs.read(table));
+  if (row.type.empty() && row.inputs.empty() && table.get(columns.unit).empty())
+    return makeError("the row describes no kernel");
+  if (StringRef(row.name).starts_with_insensitive("hcom_"))
+    row.unit = Unit::Communication;
+
+  row.blocks = int64_t(readHint(table, columns.blocks, mostBlocks));
+  bool isVector = row.unit == Unit::Vector;
+  double busyUs = readHint(
+      table, isVector ? columns.vectorTime : columns.cubeTime, longestUs);
+  double cycles = readHint(
+      table, isVector ? columns.vectorCycles : columns.cubeCycles, mostCycles);
+  if (busyUs >= 1 && row.blocks > 0)
+    row.megahertz = cycles / double(row.blocks) / busyUs;
+  return row;
+}
+
+} // namespace
+
+Expected<std::vector<StoredTensor>>
+parseTensors(StringRef shapes, StringRef types, StringRef formats) {
+  std::vector<StoredTensor> tensors;
+  if (types.empty() && shapes.trim("\" ").empty())
+    return tensors;
+  auto split = [](StringRef cell) {
+    return llvm::to_vector(llvm::split(cell.trim("\" "), ';'));
+  };
+  auto [shapeList, typeList, formatList] =
+      std::tuple(split(shapes), split(types), split(formats));
+  if (shapes.empty() && typeList.size() > 1)
+    return tensors;
+  if (types.empty() || shapeList.size() != typeList.size())
+    return makeError("the shapes '{}' and the types '{}' differ in number",
+                     shapes, types);
+  formatList.resize(typeList.size());
+  for (auto [shape, type, format] :
+       llvm::zip(shapeList, typeList, formatList)) {
+    StoredTensor &tensor = tensors.emplace_back(
+        StoredTensor{{}, type.trim().upper(), format.trim().upper()});
+    if (shape.trim().empty())
+      continue;
+    for (StringRef size : llvm::split(shape, ','))
+      if (size.trim().getAsInteger(10, tensor.shape.emplace_back()))
+        return makeError("'{}' is not a shape", shape);
+  }
+  return tensors;
+}
+
+bool isKernelTable(StringRef text) {
+  return CsvReader::open(text, isHeader).has_value();
+}
+
+Error readKernelTable(StringRef text,
+                      llvm::function_ref<Error(const KernelRow &)> onRow,
+                      llvm::function_ref<void(int64_t, Error)> onBadRow) {
+  std::optional<CsvReader> table = CsvReader::open(text, isHeader);
+  if (!table)
+    return makeError("it is not a profile's operator table");
+  Columns columns(*table);
+  if (!columns.duration)
+    return makeError(
+        "the table has no column 'Duration(us)' or 'Task Duration(us)'");
+  for (auto [column, name] : {std::pair(columns.inputs.shapes, "Input Shapes"),
+                              {columns.inputs.types, "Input Data Types"}})
+    if (!column)
+      return makeError(
+          "the table has no column '{}': profile with profiler_level=Level1 "
+          "and record_shapes=True, or with msprof --task-time=l1",
+          name);
+  while (table->next()) {
+    Expected<KernelRow> row = readRow(*table, columns);
+    if (Error error = row ? onRow(*row) : row.takeError())
+      onBadRow(table->getLine(), std::move(error));
+  }
+  return Error::success();
+}
+
+} // namespace aoe::profile
