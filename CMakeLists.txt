@@ -3,6 +3,7 @@ project(aoe-mlir VERSION 0.1.0 LANGUAGES C CXX)
 
 option(AOE_BUILD_TESTS "Build the unit tests and configure lit" ON)
 option(AOE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(AOE_FUZZ "Build with ASan, UBSan and libFuzzer's instrumentation" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,6 +24,11 @@ find_package(ONNX REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+
+if(AOE_FUZZ)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 include(cmake/AoeLibrary.cmake)
 include(cmake/AoeTableGen.cmake)

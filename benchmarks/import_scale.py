@@ -25,14 +25,22 @@ REPEATS = 3
 
 def make_model(nodes: list[Any], weights: list[Any], width: int) -> Any:
     def describe(name: str) -> Any:
-        return onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [64, width])
+        return onnx.helper.make_tensor_value_info(
+            name, onnx.TensorProto.FLOAT, [64, width]
+        )
 
-    graph = onnx.helper.make_graph(nodes, "chain", [describe("v0")], [describe(f"v{len(nodes)}")], weights)
-    return onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 13)])
+    graph = onnx.helper.make_graph(
+        nodes, "chain", [describe("v0")], [describe(f"v{len(nodes)}")], weights
+    )
+    return onnx.helper.make_model(
+        graph, opset_imports=[onnx.helper.make_opsetid("", 13)]
+    )
 
 
 def external_weight(name: str, width: int, offset: int) -> Any:
-    weight = onnx.TensorProto(name=name, data_type=onnx.TensorProto.FLOAT, dims=[width, width])
+    weight = onnx.TensorProto(
+        name=name, data_type=onnx.TensorProto.FLOAT, dims=[width, width]
+    )
     weight.data_location = onnx.TensorProto.EXTERNAL
     weight.external_data.add(key="location", value="weights.bin")
     weight.external_data.add(key="offset", value=str(offset))
@@ -44,15 +52,24 @@ def write_onnx_graph(path: Path, count: int) -> None:
     for index in range(count):
         kind = LAYER[index % len(LAYER)]
         other = {"MatMul": ["w"], "Add": ["v0"], "Mul": [f"v{index - 1}"]}.get(kind, [])
-        nodes.append(onnx.helper.make_node(kind, [f"v{index}", *other], [f"v{index + 1}"], f"n{index}"))
-    path.write_bytes(make_model(nodes, [external_weight("w", WIDTH, 0)], WIDTH).SerializeToString())
+        nodes.append(
+            onnx.helper.make_node(
+                kind, [f"v{index}", *other], [f"v{index + 1}"], f"n{index}"
+            )
+        )
+    path.write_bytes(
+        make_model(nodes, [external_weight("w", WIDTH, 0)], WIDTH).SerializeToString()
+    )
 
 
 def write_large_model(path: Path, megabytes: int) -> None:
     width = 4096
     size = 4 * width * width
     count = max(megabytes * 2**20 // size, 1)
-    nodes = [onnx.helper.make_node("MatMul", [f"v{i}", f"w{i}"], [f"v{i + 1}"]) for i in range(count)]
+    nodes = [
+        onnx.helper.make_node("MatMul", [f"v{i}", f"w{i}"], [f"v{i + 1}"])
+        for i in range(count)
+    ]
     weights = [external_weight(f"w{i}", width, i * size) for i in range(count)]
     path.write_bytes(make_model(nodes, weights, width).SerializeToString())
     with (path.parent / "weights.bin").open("wb") as data:
@@ -80,11 +97,26 @@ def ge_op(name: str, kind: str, inputs: dict[str, list[int]], output: list[int])
 def write_ge_graph(path: Path, count: int) -> None:
     rows, square = [64, WIDTH], [WIDTH, WIDTH]
     with path.open("w") as text:
-        text.write("graph {\n" + ge_op("n0", "Data", {}, rows) + ge_op("w", "Const", {}, square))
+        text.write(
+            "graph {\n"
+            + ge_op("n0", "Data", {}, rows)
+            + ge_op("w", "Const", {}, square)
+        )
         for index in range(count):
             kind = LAYER[index % len(LAYER)]
-            other = {"MatMul": {"w": square}, "Add": {"n0": rows}, "Mul": {f"n{index - 1}": rows}}
-            text.write(ge_op(f"n{index + 1}", kind, {f"n{index}": rows, **other.get(kind, {})}, rows))
+            other = {
+                "MatMul": {"w": square},
+                "Add": {"n0": rows},
+                "Mul": {f"n{index - 1}": rows},
+            }
+            text.write(
+                ge_op(
+                    f"n{index + 1}",
+                    kind,
+                    {f"n{index}": rows, **other.get(kind, {})},
+                    rows,
+                )
+            )
         text.write("}\n")
 
 
@@ -93,27 +125,46 @@ def write_dump_folder(path: Path, count: int) -> None:
     for index in range(count):
         kind = LAYER[index % len(LAYER)]
         rows = [16 * (1 + index // len(LAYER) % 40), WIDTH]
-        inputs = {"x": rows, **{"MatMul": {"y": [WIDTH, WIDTH]}, "Add": {"y": rows}, "Mul": {"y": rows}}.get(kind, {})}
-        sources = "".join(ge_op(name, "Data", {}, shape) for name, shape in inputs.items())
+        inputs = {
+            "x": rows,
+            **{
+                "MatMul": {"y": [WIDTH, WIDTH]},
+                "Add": {"y": rows},
+                "Mul": {"y": rows},
+            }.get(kind, {}),
+        }
+        sources = "".join(
+            ge_op(name, "Data", {}, shape) for name, shape in inputs.items()
+        )
         body = sources + ge_op(f"{kind}{index}", kind, inputs, rows)
         (path / f"ge_proto_{index:05}_{kind}.txt").write_text(f"graph {{\n{body}}}\n")
 
 
 def measure(path: Path) -> tuple[float, float]:
     """The least seconds and MiB of a few runs."""
-    command = [str(AOE_OPT), str(path), "--subgraph-tune=bank=none report=none", "-o", os.devnull]
+    command = [
+        str(AOE_OPT),
+        str(path),
+        "--subgraph-tune=bank=none report=none",
+        "-o",
+        os.devnull,
+    ]
     runs = []
     for _ in range(REPEATS):
         start = time.perf_counter()
         # GNU time, since a child's own peak would start at this process's.
-        done = subprocess.run(["time", "-f", "%M", *command], capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            ["time", "-f", "%M", *command], capture_output=True, text=True, check=True
+        )
         runs.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
     return min(runs)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the inputs")
+    parser.add_argument(
+        "--keep", type=Path, help="a new folder in which to leave the inputs"
+    )
     kept = parser.parse_args().keep
     cases: list[tuple[str, Callable[[Path, int], None], int]] = [
         ("ONNX graph of {:,} nodes", write_onnx_graph, 100_000),
@@ -131,7 +182,10 @@ def main() -> None:
                 write(path, count)
                 results.append(measure(path))
             (tenth, _), (seconds, memory) = results
-            print(f"{title.format(size)} | {seconds:.1f} | {memory:.0f} | {seconds / tenth:.1f}×", flush=True)
+            print(
+                f"{title.format(size)} | {seconds:.1f} | {memory:.0f} | {seconds / tenth:.1f}×",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 
 add_executable(aoe-unit-tests
   Unit/Dialect/DimTest.cpp
+  Unit/Driver/GearChoiceTest.cpp
   Unit/Export/OnnxTest.cpp
   Unit/Support/ChildProcessTest.cpp
   Unit/Support/FilesTest.cpp
@@ -16,6 +17,8 @@ add_executable(aoe-unit-tests
 target_link_libraries(aoe-unit-tests PRIVATE AoeDriver GTest::gmock_main)
 target_include_directories(aoe-unit-tests PRIVATE Unit)
 aoe_use_mlir(aoe-unit-tests)
+
+add_subdirectory(Fuzz)
 
 set(AOE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
   "Public models and measurements; the tests that need them are skipped without")

@@ -1,5 +1,14 @@
+# glibc's allocator scatters a large graph, and passes then slow down faster than
+# the graph grows. Sanitizers bring an allocator of their own.
+find_library(AOE_JEMALLOC jemalloc)
+if(NOT AOE_JEMALLOC OR AOE_FUZZ)
+  set(AOE_JEMALLOC "")
+endif()
+
 foreach(tool aoe-host-worker aoe-opt aoe-run aoe-translate)
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE AoeDriver)
   aoe_use_mlir(${tool})
 endforeach()
+target_link_libraries(aoe-opt PRIVATE ${AOE_JEMALLOC})
+target_link_libraries(aoe-translate PRIVATE ${AOE_JEMALLOC})

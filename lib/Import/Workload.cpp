@@ -49,10 +49,13 @@ Error Workload::addKernelTable(StringRef text, StringRef source) {
     ++rows;
     rowsWithShapes += !row.inputs.empty();
     uint64_t hash = llvm::xxh3_64bits(row.name + row.start);
-    if (row.unit == profile::Unit::Communication ||
-        (!row.start.empty() && rowHashes.contains(hash)))
+    if (!row.start.empty() && rowHashes.contains(hash))
       return Error::success();
     hashes.insert(hash);
+    if (row.unit == profile::Unit::Communication) {
+      ++nodeCount;
+      return Error::success();
+    }
     chipObserver.observe(row);
     AOE_TRY(ge::Model model, ge::readKernelRow(row, &context));
     return addOperator(model, row.durationUs);

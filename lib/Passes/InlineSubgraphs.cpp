@@ -9,7 +9,9 @@ namespace {
 class InlineSubgraphs : public impl::InlineSubgraphsBase<InlineSubgraphs> {
 public:
   void runOnOperation() override {
-    getOperation()->removeAttr(ascend::attr::search);
+    // Verifying a large graph again takes longer than this pass.
+    if (!getOperation()->removeAttr(ascend::attr::search))
+      markAllAnalysesPreserved();
     for (auto graph : getOperation().getOps<ascend::Graph>())
       ascend::inlineSubgraphs(graph);
   }

@@ -39,6 +39,8 @@ CsvReader::open(StringRef text,
     CsvReader reader(text.take_front(maxTitleBytes), separator);
     for (int row = 0; row <= maxTitleRows && !reader.rest.empty(); ++row) {
       reader.readRow();
+      if (reader.cells.size() < 2)
+        continue;
       reader.keys.clear();
       llvm::transform(reader.cells, std::back_inserter(reader.keys), toKey);
       reader.header = reader.cells;

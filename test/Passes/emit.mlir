@@ -42,7 +42,7 @@
 // RUN: sed 's/baseM = 208/baseM = 16/' tuned.mlir > edited.mlir
 // RUN: %{refuses} "the tiling of 'known' is not safe to export: rule one-block" aoe-opt edited.mlir --ascend-emit='target=Ascend910B3 bank=unsafe'
 // RUN: test ! -e unsafe
-// RUN: %{refuses} "tuned for 'Ascend910B3', not for 'Ascend910B2'" aoe-opt tuned.mlir --ascend-emit
+// RUN: %{refuses} "tuned for 'Ascend910B3', not for 'Ascend910B2'" aoe-opt tuned.mlir --ascend-emit=target=Ascend910B2
 
 !out = tensor<4096x24xf32>
 func.func @main(%a: tensor<4096x16384xf32>, %b: tensor<16384x24xf32>, %batched: tensor<2x2048x16384xf32>,

@@ -77,11 +77,15 @@ func.func @scalars_move_in(%x: !matrix) -> !matrix {
   return %0 : !matrix
 }
 
-// CHECK-LABEL: func @captured_values_become_operands
-// CHECK: ascend.subgraph(%{{.*}}, %{{.*}})
-func.func @captured_values_become_operands(%x: !matrix, %flag: tensor<i1>) -> !matrix {
+// CHECK-LABEL: func @bodies_are_kernels_only_on_ascend
+// HOST-NEXT: ascend.subgraph(%{{.*}}, %{{.*}})
+// CHECK: ascend.opaque "If"
+// ASCEND-NEXT: ascend.subgraph(%arg0)
+// HOST-NEXT: ascend.unary relu
+func.func @bodies_are_kernels_only_on_ascend(%x: !matrix, %flag: tensor<i1>) -> !matrix {
   %0 = ascend.opaque "If"(%flag) : (tensor<i1>) -> !matrix bodies {
-    ascend.yield %x : !matrix
+    %1 = ascend.unary relu %x : (!matrix) -> !matrix
+    ascend.yield %1 : !matrix
   }
   return %0 : !matrix
 }

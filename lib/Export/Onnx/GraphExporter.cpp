@@ -112,17 +112,39 @@ void GraphExporter::addList(onnx::NodeProto &node, StringRef name,
     setAttribute(node, name, builder.getDenseI64ArrayAttr(list));
 }
 
+/// Moves `type` inside its sequences and optionals, and returns the code of
+/// their element, or 0.
+static int32_t describeContainer(ForeignType container,
+                                 onnx::TypeProto *&type) {
+  StringRef kind = container.getKind();
+  while (kind.starts_with("sequence of ") || kind.starts_with("optional of ")) {
+    type = kind.starts_with("sequence")
+               ? type->mutable_sequence_type()->mutable_elem_type()
+               : type->mutable_optional_type()->mutable_elem_type();
+    kind = kind.split(" of ").second;
+  }
+  for (int32_t code = 1; code <= onnx::TensorProto::DataType_MAX; ++code)
+    if (formatType(RankedTensorType::get(
+            {}, elementFromOnnxCode(code, container.getContext()))) == kind)
+      return code;
+  return 0;
+}
+
 Error GraphExporter::describe(Value value, StringRef name,
                               onnx::ValueInfoProto &info) {
   info.set_name(name.str());
   const TensorFacts &facts = model.shapes.getFacts(value);
   if (facts.element == getUnknownElement(value.getContext()))
     return Error::success();
+  onnx::TypeProto *inner = info.mutable_type();
   int32_t code = onnxCodeOfElement(facts.element);
+  if (auto container = dyn_cast<ForeignType>(facts.element);
+      container && code == 0)
+    code = describeContainer(container, inner);
   if (code == 0)
     return makeError("'{}' is {}, which cannot be exported", name,
                      formatType(typeOf(value)));
-  onnx::TypeProto::Tensor &type = *info.mutable_type()->mutable_tensor_type();
+  onnx::TypeProto::Tensor &type = *inner->mutable_tensor_type();
   type.set_elem_type(code);
   if (!facts.shape)
     return Error::success();

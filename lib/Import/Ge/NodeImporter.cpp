@@ -172,7 +172,7 @@ Expected<bool> convertNode(Conversion &conversion, size_t usedOutputs,
                            bool isHandWritten) {
   const Node &node = conversion.node;
   // The profiler recorded no shapes.
-  if (node.lacksAttributes && node.inputDescs.empty())
+  if (node.lacksAttributes && conversion.inputs.empty())
     return false;
   Expected<bool> isConverted =
       tryConverter(conversion, usedOutputs, isHandWritten);

@@ -97,17 +97,28 @@ std::string packTypedData(const onnx::TensorProto &tensor, size_t width) {
          packEntries(tensor.uint64_data(), width);
 }
 
+/// As in "optional of sequence of f32", from which export rebuilds the type.
+std::string describeContainer(const onnx::TypeProto &proto,
+                              MLIRContext *context) {
+  if (proto.has_sequence_type())
+    return "sequence of " +
+           describeContainer(proto.sequence_type().elem_type(), context);
+  if (proto.has_optional_type())
+    return "optional of " +
+           describeContainer(proto.optional_type().elem_type(), context);
+  if (proto.has_tensor_type())
+    return formatType(RankedTensorType::get(
+        {}, elementFromOnnxCode(proto.tensor_type().elem_type(), context)));
+  return proto.has_map_type() ? "map" : "unknown";
+}
+
 } // namespace
 
 Expected<DeclaredType> convertType(const onnx::TypeProto &proto,
                                    MLIRContext *context) {
   if (!proto.has_tensor_type()) {
-    StringRef kind = proto.has_sequence_type()   ? "sequence"
-                     : proto.has_map_type()      ? "map"
-                     : proto.has_optional_type() ? "optional"
-                                                 : "unknown";
-    return DeclaredType{
-        UnrankedTensorType::get(ForeignType::get(context, kind))};
+    return DeclaredType{UnrankedTensorType::get(
+        ForeignType::get(context, describeContainer(proto, context)))};
   }
   const onnx::TypeProto::Tensor &tensor = proto.tensor_type();
   TensorFacts facts{elementFromOnnxCode(tensor.elem_type(), context)};

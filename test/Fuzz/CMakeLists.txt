@@ -1,0 +1,20 @@
+# aoe_fuzzer(NAME SOURCE [MORE_SOURCES...]) is a libFuzzer program in a build
+# with AOE_FUZZ. Any other build only compiles SOURCE, so that it cannot rot.
+function(aoe_fuzzer name source)
+  if(AOE_FUZZ)
+    add_executable(aoe-fuzz-${name} ${source} ${ARGN})
+    target_link_options(aoe-fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(aoe-fuzz-${name} OBJECT ${source})
+  endif()
+  target_link_libraries(aoe-fuzz-${name} PRIVATE AoeImport)
+  aoe_use_mlir(aoe-fuzz-${name})
+endfunction()
+
+aoe_fuzzer(onnx FuzzOnnx.cpp)
+aoe_fuzzer(text FuzzText.cpp)
+# Naming these two spares the fuzzing build the rest of their libraries.
+aoe_fuzzer(shapes FuzzShapes.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Driver/GearChoice.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Driver/ObservedShapes.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Passes/ShapePlan.cpp)
