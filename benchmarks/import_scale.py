@@ -80,9 +80,12 @@ def ge_desc(side: str, shape: list[int]) -> str:
     dims = "".join(f"        dim: {size}\n" for size in shape)
     origin = "".join(f"            i: {size}\n" for size in shape)
     return (
-        f'    {side}_desc {{\n      dtype: DT_FLOAT16\n      shape {{\n{dims}      }}\n      layout: "ND"\n'
-        '      attr {\n        key: "origin_format"\n        value {\n          s: "ND"\n        }\n      }\n'
-        f'      attr {{\n        key: "origin_shape"\n        value {{\n          list {{\n{origin}'
+        f"    {side}_desc {{\n      dtype: DT_FLOAT16\n"
+        f'      shape {{\n{dims}      }}\n      layout: "ND"\n'
+        '      attr {\n        key: "origin_format"\n'
+        '        value {\n          s: "ND"\n        }\n      }\n'
+        '      attr {\n        key: "origin_shape"\n'
+        f"        value {{\n          list {{\n{origin}"
         "            val_type: VT_LIST_INT\n          }\n        }\n      }\n"
         '      has_out_attr: true\n      device_type: "NPU"\n    }\n'
     )
@@ -91,7 +94,8 @@ def ge_desc(side: str, shape: list[int]) -> str:
 def ge_op(name: str, kind: str, inputs: dict[str, list[int]], output: list[int]) -> str:
     edges = "".join(f'    input: "{source}:0"\n' for source in inputs)
     descs = "".join(ge_desc("input", shape) for shape in inputs.values())
-    return f'  op {{\n    name: "{name}"\n    type: "{kind}"\n{edges}{descs}{ge_desc("output", output)}  }}\n'
+    descs += ge_desc("output", output)
+    return f'  op {{\n    name: "{name}"\n    type: "{kind}"\n{edges}{descs}  }}\n'
 
 
 def write_ge_graph(path: Path, count: int) -> None:
@@ -183,7 +187,8 @@ def main() -> None:
                 results.append(measure(path))
             (tenth, _), (seconds, memory) = results
             print(
-                f"{title.format(size)} | {seconds:.1f} | {memory:.0f} | {seconds / tenth:.1f}×",
+                f"{title.format(size)} | {seconds:.1f} | {memory:.0f} | "
+                f"{seconds / tenth:.1f}×",
                 flush=True,
             )
 

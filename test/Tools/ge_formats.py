@@ -48,9 +48,8 @@ def as_text(message, indent=""):
             elif isinstance(value, (str, bytes)) and not isinstance(value, Word):
                 lines.append(f"{indent}{name}: {quote(value)}\n")
             else:
-                lines.append(
-                    f"{indent}{name}: {str(value).lower() if isinstance(value, bool) else value}\n"
-                )
+                word = str(value).lower() if isinstance(value, bool) else value
+                lines.append(f"{indent}{name}: {word}\n")
     return "".join(lines)
 
 
