@@ -9,6 +9,7 @@ add_executable(aoe-unit-tests
   Unit/Target/Ascend/CubeTest.cpp
   Unit/Target/Ascend/PublicDataTest.cpp
   Unit/Target/Ascend/RuntimeKbTest.cpp
+  Unit/Target/Ascend/SafetyTest.cpp
   Unit/Target/Host/KernelTest.cpp
   Unit/Target/Host/ThreadPoolTest.cpp
   Unit/Tuning/BankTest.cpp
@@ -17,6 +18,10 @@ add_executable(aoe-unit-tests
 target_link_libraries(aoe-unit-tests PRIVATE AoeDriver GTest::gmock_main)
 target_include_directories(aoe-unit-tests PRIVATE Unit)
 aoe_use_mlir(aoe-unit-tests)
+
+add_library(ascendcl MODULE StandIn/AscendStandIn.cpp)
+target_link_libraries(ascendcl PRIVATE AoeOptions)
+set_target_properties(ascendcl PROPERTIES LIBRARY_OUTPUT_DIRECTORY stand-in)
 
 add_subdirectory(Fuzz)
 

@@ -5,10 +5,12 @@ if(NOT AOE_JEMALLOC OR AOE_FUZZ)
   set(AOE_JEMALLOC "")
 endif()
 
-foreach(tool aoe-host-worker aoe-opt aoe-run aoe-translate)
+foreach(tool aoe-bank aoe-device-worker aoe-host-worker aoe-opt aoe-run aoe-translate)
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE AoeDriver)
   aoe_use_mlir(${tool})
 endforeach()
 target_link_libraries(aoe-opt PRIVATE ${AOE_JEMALLOC})
 target_link_libraries(aoe-translate PRIVATE ${AOE_JEMALLOC})
+# It starts once for each trial, and uses nothing of MLIR.
+target_link_options(aoe-device-worker PRIVATE LINKER:--as-needed)

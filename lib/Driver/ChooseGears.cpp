@@ -21,12 +21,14 @@ namespace {
 /// another.
 class Predictor {
 public:
-  Predictor(Graph graph, const ShapePlan &plan, Target &target, int64_t threads)
+  Predictor(Graph graph, const ShapePlan &plan, Target &target,
+            const TargetOptions &options)
       : graph(graph), plan(plan), target(target), passes(graph.getContext()) {
     passes.enableVerifier(false);
     passes.addPass(createInferShapes());
     passes.addPass(createFoldMatMulOperands());
-    passes.addPass(createPartition({target.getName(), threads}));
+    passes.addPass(
+        createPartition({target.getName(), options.threads, options.chipFile}));
   }
 
   Expected<double> predictUs(ArrayRef<int64_t> gear) {
@@ -62,7 +64,7 @@ public:
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(withTarget(getOperation(), target, threads,
+    if (failed(withTarget(getOperation(), target, {threads, socConfig},
                           [&](Target &hardware, ArrayRef<Graph> graphs) {
                             Graph original = getOriginal(graphs.front());
                             return choose(original ? original : graphs.front(),
@@ -86,8 +88,8 @@ private:
     if (!observed)
       return inContext("observed-shapes", observed.takeError());
     GearCandidates candidates = listGearCandidates(*observed);
-    AOE_CHECK(predictAll(candidates.shapes,
-                         Predictor(graph, plan, hardware, threads)));
+    AOE_CHECK(predictAll(candidates.shapes, Predictor(graph, plan, hardware,
+                                                      {threads, socConfig})));
     GearChoice choice = chooseGears(candidates.shapes, gears);
     AOE_CHECK(addClones(plan, candidates.shapes, choice));
     record(candidates, choice);

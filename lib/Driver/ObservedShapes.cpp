@@ -161,16 +161,6 @@ Expected<ObservedShapes> observeProfile(StringRef text, const Axes &axes) {
   return byOperand.front().second;
 }
 
-Expected<std::string> findKernelTable(StringRef folder) {
-  AOE_TRY(std::vector<std::string> names, listFiles(folder));
-  for (const std::string &name : names)
-    if (auto file = llvm::expectedToOptional(readFile(joinPath(folder, name)));
-        file && profile::isKernelTable(decodeStart((*file)->getBuffer())))
-      return joinPath(folder, name);
-  return makeError("'{}' holds no kernel_details.csv or op_summary_*.csv",
-                   folder);
-}
-
 } // namespace
 
 Expected<ObservedShapes> parseObservedShapes(StringRef text, Graph graph,
@@ -240,9 +230,8 @@ Expected<ObservedShapes> parseObservedShapes(StringRef text, Graph graph,
 
 Expected<ObservedShapes> readObservedShapes(StringRef path, Graph graph,
                                             const ShapePlan &plan) {
-  AOE_TRY(std::string file, llvm::sys::fs::is_directory(path)
-                                ? findKernelTable(path)
-                                : path.str());
+  AOE_TRY(std::vector<std::string> files, profile::findKernelTables(path));
+  const std::string &file = files.front();
   AOE_TRY(std::string text, readTextFile(file));
   Expected<ObservedShapes> shapes = parseObservedShapes(text, graph, plan);
   return shapes ? std::move(shapes)

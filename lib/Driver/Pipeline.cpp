@@ -46,6 +46,19 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
                                init(defaultStrategy)};
   Option<uint64_t> seed{*this, "seed", desc("The search's random seed"),
                         init(defaultSeed)};
+  Option<std::string> socConfig{*this, "soc-config",
+                                desc("A chip's .ini file, or a calibration")};
+  Option<std::string> device{
+      *this, "device",
+      desc("The Ascend device to measure on, 'auto' or 'none'"),
+      init(automaticDevice)};
+  Option<double> deviceTimeout{
+      *this, "device-timeout",
+      desc("Seconds after which a trial counts as hung"),
+      init(defaultDeviceTimeoutSeconds)};
+  Option<bool> exportsUnchecked{
+      *this, "export-unchecked",
+      desc("Also export predictions that no device has checked"), init(false)};
 };
 
 } // namespace
@@ -60,20 +73,26 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
                               shapes.dynamicImageSize, shapes.dynamicDims}));
   else
     manager.addPass(
-        createChooseGears({options.target, options.threads, shapes.inputShape,
-                           options.observedShapes,
+        createChooseGears({options.target, options.threads, options.socConfig,
+                           shapes.inputShape, options.observedShapes,
                            options.gears == 0 ? defaultGears : options.gears}));
   manager.addPass(createInferShapes());
   manager.addPass(createTraceDynamicShapes());
   manager.addPass(createFindFusions());
-  manager.addPass(createSuggestRewrites({options.target, options.threads}));
+  manager.addPass(createSuggestRewrites(
+      {options.target, options.threads, options.socConfig}));
   manager.addPass(createFoldMatMulOperands());
-  manager.addPass(createPartition({options.target, options.threads}));
-  manager.addPass(createPriceFusions({options.target, options.threads}));
-  manager.addPass(createTune({options.target, options.threads, options.bank,
-                              options.budget, options.strategy, options.seed}));
-  manager.addPass(createEmit(
-      {options.target, options.threads, options.bank, options.report}));
+  manager.addPass(
+      createPartition({options.target, options.threads, options.socConfig}));
+  manager.addPass(
+      createPriceFusions({options.target, options.threads, options.socConfig}));
+  manager.addPass(
+      createTune({options.target, options.threads, options.socConfig,
+                  options.bank, options.budget, options.strategy, options.seed,
+                  options.device, options.deviceTimeout}));
+  manager.addPass(
+      createEmit({options.target, options.threads, options.socConfig,
+                  options.bank, options.report, options.exportsUnchecked}));
 }
 
 void registerPasses() {
@@ -103,7 +122,11 @@ void registerPasses() {
                                    flags.report,
                                    flags.budget,
                                    flags.strategy,
-                                   flags.seed});
+                                   flags.seed,
+                                   flags.socConfig,
+                                   flags.device,
+                                   flags.deviceTimeout,
+                                   flags.exportsUnchecked});
         return success();
       },
       [](function_ref<void(const detail::PassOptions &)> describe) {

@@ -78,7 +78,8 @@ LogicalResult prepareForHost(Session &session, const RunOptions &options) {
     manager.addPass(createInferShapes());
     manager.addPass(createFoldMatMulOperands());
     manager.addPass(createPartition({target, options.threads}));
-    manager.addPass(createApplyBank({target, options.threads, options.bank}));
+    manager.addPass(createApplyBank(
+        {.target = target, .threads = options.threads, .bank = options.bank}));
     return success();
   });
 }

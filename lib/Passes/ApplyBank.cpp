@@ -18,7 +18,7 @@ public:
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(withTarget(getOperation(), target, threads,
+    if (failed(withTarget(getOperation(), target, {threads, socConfig},
                           [&](Target &hardware, ArrayRef<Graph> graphs) {
                             return applyAll(hardware, graphs);
                           })))

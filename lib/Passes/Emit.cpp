@@ -18,7 +18,8 @@ public:
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(withTarget(getOperation(), target, threads,
+    if (failed(withTarget(getOperation(), target,
+                          {threads, socConfig, exportsUnchecked},
                           [&](Target &hardware, ArrayRef<Graph> graphs) {
                             return emitAll(hardware, graphs);
                           })))

@@ -193,7 +193,8 @@ static void checkChip(DeviceAttr device, const Target &target,
 }
 
 static report::TaskResult describeTask(const TaskGroup &group,
-                                       const DeliveryVerdict &verdict) {
+                                       const DeliveryVerdict &verdict,
+                                       const Target &target) {
   SubgraphOp first = group.places.front();
   TuningAttr tuning = first.getTuningAttr();
   OriginAttr origin = getOrigin(first.getMainOperator());
@@ -217,11 +218,20 @@ static report::TaskResult describeTask(const TaskGroup &group,
     task.names.push_back(getNodeNames(place.getMainOperator()).front());
   for (Operation *op : first.getOperators())
     task.fusedOps.push_back(getOperatorName(op));
+  if (std::optional<Explanation> explanation = target.explain(first)) {
+    task.bottleneck = explanation->bottleneck;
+    task.error =
+        tuning.getSource() == TimeSource::Predicted ? explanation->error : 0;
+    task.flops = explanation->flops;
+    task.bytes = explanation->bytes;
+  }
   return task;
 }
 
 static void addUp(report::Result &result, TimeSource source) {
   report::Total &total = result.total;
+  if (llvm::any_of(result.tasks, std::mem_fn(&report::TaskResult::isTimed)))
+    source = TimeSource::Measured;
   for (const report::TaskResult &task : result.tasks) {
     total.baselineUs += double(task.count) * task.baselineUs;
     (task.delivery == stringifyEnum(Delivery::Bank) ? total.deliveredUs
@@ -269,7 +279,9 @@ report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
                         .targetDescription = traits.description,
                         .basis = traits.basis,
                         .bankFiles = shipment.files,
-                        .environment = shipment.environment};
+                        .environment = shipment.environment,
+                        .peakFlopsPerUs = traits.peakFlopsPerUs,
+                        .memoryBytesPerUs = traits.memoryBytesPerUs};
   if (auto source = module->getAttrOfType<SourceAttr>(attr::source))
     result.graph = {source.getModel().str(), source.getFormat().str(),
                     source.getOperators()};
@@ -277,7 +289,7 @@ report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
     result.search = {search.getStrategy().str(), search.getSeed(),
                      search.getCutShort()};
   for (auto [group, verdict] : llvm::zip(tasks, shipment.verdicts))
-    result.tasks.push_back(describeTask(group, verdict));
+    result.tasks.push_back(describeTask(group, verdict, target));
   llvm::SmallDenseSet<Operation *> originals;
   for (Graph graph : graphs)
     if (originals.insert(originalOf(graph)).second)

@@ -59,7 +59,8 @@ public:
       }
       return Error::success();
     };
-    if (failed(withTarget(getOperation(), target, threads, partitionAll)))
+    if (failed(withTarget(getOperation(), target, {threads, socConfig},
+                          partitionAll)))
       signalPassFailure();
   }
 };

@@ -61,7 +61,8 @@ public:
       }
       return Error::success();
     };
-    if (failed(withTarget(getOperation(), target, threads, priceAll)))
+    if (failed(
+            withTarget(getOperation(), target, {threads, socConfig}, priceAll)))
       signalPassFailure();
     markAllAnalysesPreserved();
   }

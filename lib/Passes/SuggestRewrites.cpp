@@ -169,7 +169,8 @@ public:
       }
       return Error::success();
     };
-    if (failed(withTarget(getOperation(), target, threads, adviseAll)))
+    if (failed(withTarget(getOperation(), target, {threads, socConfig},
+                          adviseAll)))
       signalPassFailure();
     markAllAnalysesPreserved();
   }

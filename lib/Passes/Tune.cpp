@@ -82,7 +82,7 @@ public:
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(withTarget(getOperation(), target, threads,
+    if (failed(withTarget(getOperation(), target, {threads, socConfig},
                           [&](Target &hardware, ArrayRef<Graph> graphs) {
                             return tuneAll(hardware, graphs);
                           })))
@@ -100,6 +100,10 @@ private:
     std::unique_ptr<Bank> records;
     if (folder)
       AOE_CHECK(Bank::open(*folder).moveInto(records));
+
+    AOE_TRY(std::string warning, hardware.attachDevice(device, deviceTimeout));
+    if (!warning.empty())
+      emitWarning(UnknownLoc::get(&getContext()), warning);
 
     std::vector<TaskGroup> groups;
     std::vector<Task> tasks;

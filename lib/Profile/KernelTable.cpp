@@ -1,6 +1,8 @@
 #include "aoe/Profile/KernelTable.h"
 
 #include "aoe/Support/Csv.h"
+#include "aoe/Support/Files.h"
+#include "aoe/Support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -135,6 +137,22 @@ parseTensors(StringRef shapes, StringRef types, StringRef formats) {
 
 bool isKernelTable(StringRef text) {
   return CsvReader::open(text, isHeader).has_value();
+}
+
+Expected<std::vector<std::string>> findKernelTables(StringRef path) {
+  if (!llvm::sys::fs::is_directory(path))
+    return std::vector{path.str()};
+  AOE_TRY(std::vector<std::string> names, listFiles(path));
+  std::vector<std::string> details, others;
+  for (const std::string &name : names)
+    if (auto file = llvm::expectedToOptional(readFile(joinPath(path, name)));
+        file && isKernelTable(decodeStart((*file)->getBuffer())))
+      (StringRef(name).contains("kernel_details") ? details : others)
+          .push_back(joinPath(path, name));
+  if (details.empty() && others.empty())
+    return makeError("'{}' holds no kernel_details.csv or op_summary_*.csv",
+                     path);
+  return details.empty() ? others : details;
 }
 
 Error readKernelTable(StringRef text,

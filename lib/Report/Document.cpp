@@ -135,14 +135,21 @@ static std::string listInputs(llvm::ArrayRef<std::string> inputs) {
          (inputs.size() > maxListed ? ", ..." : "");
 }
 
+static std::string describeSource(const TaskResult &task) {
+  if (task.error == 0)
+    return task.source;
+  return fmt::format("{} -{:.0f}/+{:.0f}%", task.source,
+                     100 * task.error / (1 + task.error), 100 * task.error);
+}
+
 static Row describeTask(const TaskResult &task, bool isProfile) {
   Row row{{task.op, listInputs(task.inputs), std::to_string(task.count)}};
   if (isProfile)
     row.cells.push_back(formatTime(task.observedUs / double(task.count)));
   if (task.isTimed())
     llvm::append_values(row.cells, formatTime(task.baselineUs),
-                        formatTime(task.bestUs), task.source, task.status,
-                        task.delivery);
+                        formatTime(task.bestUs), describeSource(task),
+                        task.status, task.delivery, task.bottleneck);
   else
     llvm::append_values(row.cells, task.status, task.note);
   std::vector<std::string> schedule;
@@ -163,6 +170,10 @@ static std::vector<Section> describeTasks(const Result &result) {
   std::vector<Column> timed{{"Task"},          {"Inputs"},     {"Count", true},
                             {"Default", true}, {"Best", true}, {"Source"},
                             {"Status"},        {"Delivery"}};
+  if (llvm::any_of(result.tasks, [](const TaskResult &task) {
+        return !task.bottleneck.empty();
+      }))
+    timed.push_back({"Limited by"});
   Section delivered{"Delivered savings",
                     "These schedules reach the model. Times are for one call.",
                     timed};
@@ -197,6 +208,7 @@ static std::vector<Section> describeTasks(const Result &result) {
     if (task->bestUs >= task->baselineUs)
       section = task->isTimed() ? &unchanged : &untuned;
     section->rows.push_back(describeTask(*task, isProfile));
+    section->rows.back().cells.resize(section->columns.size());
   }
   return {delivered, advised, unchanged, untuned};
 }

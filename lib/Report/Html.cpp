@@ -1,5 +1,7 @@
 #include "Document.h"
 
+#include "aoe/Report/Plot.h"
+
 #include "aoe/Support/Error.h"
 #include "aoe/Support/Text.h"
 
@@ -25,6 +27,7 @@ section { overflow-x: auto; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .6rem; border-bottom: 1px solid var(--rule); }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+svg { max-width: 100%; height: auto; }
 summary { cursor: pointer; }
 details p { font-size: .85rem; max-width: 40rem; overflow-wrap: anywhere; }
 </style>
@@ -70,6 +73,41 @@ static std::string renderSection(const Section &section) {
          "\n";
 }
 
+/// Each product's speed against its arithmetic per byte, under the chip's
+/// limits.
+static std::string renderRoofline(const Result &result) {
+  constexpr double teraflopsPerFlopPerUs = 1e-6;
+  Plot plot{"Operations per byte of the tensors", "TFLOPS"};
+  std::map<std::string, Series> bySource;
+  for (const TaskResult &task : result.tasks)
+    if (task.flops > 0 && task.bytes > 0 && task.bestUs > 0)
+      bySource[task.source].points.push_back(
+          {task.flops / task.bytes,
+           task.flops / task.bestUs * teraflopsPerFlopPerUs,
+           fmt::format("{}({}): {}", task.op, fmt::join(task.inputs, ", "),
+                       task.bottleneck)});
+  if (bySource.empty() || result.peakFlopsPerUs == 0)
+    return "";
+  for (auto &[source, series] : bySource) {
+    series.name = source;
+    plot.series.push_back(series);
+  }
+  double ridge = result.peakFlopsPerUs / result.memoryBytesPerUs;
+  double peak = result.peakFlopsPerUs * teraflopsPerFlopPerUs;
+  constexpr double reach = 1e4;
+  plot.line = {
+      {ridge / reach, peak / reach}, {ridge, peak}, {ridge * reach, peak}};
+  plot.anchor = plot.line[1];
+  return element("section",
+                 element("h2", "Roofline") +
+                     element("p", "Each point is a product. The roof is HBM's "
+                                  "bandwidth and the cube's "
+                                  "16-bit peak; data that stays in L2 can rise "
+                                  "above its slope.") +
+                     renderSvg(plot)) +
+         "\n";
+}
+
 std::string renderHtml(const Result &result) {
   Document document = describe(result);
   std::string facts;
@@ -85,7 +123,7 @@ std::string renderHtml(const Result &result) {
       head, escape(document.title), escape(document.headline), facts);
   for (const Section &section : document.sections)
     page += renderSection(section);
-  return page + "</body>\n</html>\n";
+  return page + renderRoofline(result) + "</body>\n</html>\n";
 }
 
 } // namespace aoe::report

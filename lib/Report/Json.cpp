@@ -89,6 +89,15 @@ private:
     time("best_us", task.bestUs);
     if (task.observedUs > 0)
       time("measured_us", task.observedUs / double(task.count));
+    if (task.error > 0) {
+      time("best_low_us", task.bestUs / (1 + task.error));
+      time("best_high_us", task.bestUs * (1 + task.error));
+    }
+    if (!task.bottleneck.empty()) {
+      text("bottleneck", task.bottleneck);
+      fixed("flops", task.flops);
+      fixed("bytes", task.bytes);
+    }
     attribute("trials", task.trials);
     attributeObject("schedule", [&] {
       for (const auto &[name, number] : task.schedule)

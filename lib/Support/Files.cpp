@@ -6,6 +6,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 using llvm::MemoryBuffer;
@@ -136,5 +137,32 @@ Error withFolderLocked(StringRef folder, llvm::function_ref<Error()> action) {
   ::close(descriptor);
   return result;
 }
+
+std::string findSiblingProgram(StringRef name) {
+  return joinPath(
+      llvm::sys::path::parent_path(fs::getMainExecutable(nullptr, nullptr)),
+      name);
+}
+
+Expected<std::unique_ptr<FileLock>> FileLock::tryToTake(StringRef path) {
+  constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW;
+  constexpr mode_t readableByAll = 0444;
+  int descriptor =
+      ::open(path.str().c_str(), flags | O_CREAT | O_EXCL, readableByAll);
+  if (descriptor >= 0)
+    ::fchmod(descriptor, readableByAll);
+  else if (errno == EEXIST)
+    descriptor = ::open(path.str().c_str(), flags);
+  if (descriptor < 0)
+    return cannot("open the lock", path, llvm::errnoAsErrorCode());
+  std::unique_ptr<FileLock> lock(new FileLock(descriptor));
+  if (::flock(descriptor, LOCK_EX | LOCK_NB) == 0)
+    return lock;
+  if (errno == EWOULDBLOCK)
+    return nullptr;
+  return cannot("lock", path, llvm::errnoAsErrorCode());
+}
+
+FileLock::~FileLock() { ::close(descriptor); }
 
 } // namespace aoe

@@ -14,6 +14,15 @@ void registerTarget(llvm::StringRef name, TargetFactory factory) {
   registry()[name.str()] = std::move(factory);
 }
 
+static DescribedTargetFactory &describedFactory() {
+  static DescribedTargetFactory factory;
+  return factory;
+}
+
+void registerDescribedTarget(DescribedTargetFactory factory) {
+  describedFactory() = std::move(factory);
+}
+
 static llvm::StringMap<std::string> &ambiguousNames() {
   static llvm::StringMap<std::string> reasons;
   return reasons;
@@ -40,6 +49,8 @@ Expected<std::unique_ptr<Target>> createTarget(llvm::StringRef name,
                      maxThreads, options.threads);
   if (std::string why = ambiguousNames().lookup(name.lower()); !why.empty())
     return makeError("the target '{}' is ambiguous. {}", name, why);
+  if (!options.chipFile.empty() && describedFactory())
+    return describedFactory()(name, options);
   std::vector<std::string> names;
   for (const auto &[known, factory] : registry()) {
     if (name.equals_insensitive(known) ||

@@ -27,13 +27,19 @@ CREATE TABLE records (
   toolchain   TEXT NOT NULL,
   created     TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (key, source)
+);
+CREATE TABLE attachments (
+  name     TEXT PRIMARY KEY,
+  contents TEXT NOT NULL
 );)sql";
 
 class Statement {
 public:
   template <typename... Values>
-  Statement(sqlite3 *database, const char *sql, const Values &...values) {
-    if (sqlite3_prepare_v2(database, sql, -1, &handle, nullptr) != SQLITE_OK)
+  Statement(sqlite3 *database, const std::string &sql,
+            const Values &...values) {
+    if (sqlite3_prepare_v2(database, sql.c_str(), -1, &handle, nullptr) !=
+        SQLITE_OK)
       return;
     [[maybe_unused]] int index = 0;
     (bind(++index, values), ...);
@@ -47,7 +53,9 @@ public:
   double getReal(int column) { return sqlite3_column_double(handle, column); }
   std::string getText(int column) {
     const unsigned char *text = sqlite3_column_text(handle, column);
-    return text ? reinterpret_cast<const char *>(text) : "";
+    return text ? std::string(reinterpret_cast<const char *>(text),
+                              sqlite3_column_bytes(handle, column))
+                : "";
   }
 
 private:
@@ -64,6 +72,21 @@ private:
 
   sqlite3_stmt *handle = nullptr;
 };
+
+const std::string selectRecords =
+    "SELECT schedule, baseline_us, best_us, source = 'measured', trials, "
+    "samples, device, toolchain, key FROM records ";
+
+/// A damaged record is a miss, so that the next search replaces it.
+std::optional<Record> readRecord(Statement &row) {
+  std::optional<Schedule> schedule =
+      llvm::expectedToOptional(llvm::json::parse<Schedule>(row.getText(0)));
+  if (!schedule)
+    return std::nullopt;
+  return Record{*schedule,          row.getReal(1), row.getReal(2),
+                row.getInt(3) != 0, row.getInt(4),  row.getInt(5),
+                row.getText(6),     row.getText(7)};
+}
 
 } // namespace
 
@@ -132,25 +155,54 @@ Expected<std::unique_ptr<Bank>> Bank::openForReading(StringRef folder) {
 }
 
 Expected<std::optional<Record>> Bank::find(StringRef key, StringRef costModel) {
-  Statement query(database,
-                  "SELECT schedule, baseline_us, best_us, source = 'measured', "
-                  "trials, samples, device, toolchain FROM records "
-                  "WHERE key = ? AND (source = 'measured' OR toolchain = ?) "
-                  "ORDER BY source = 'measured' DESC",
-                  key, costModel);
+  Statement query(
+      database,
+      selectRecords +
+          "WHERE key = ? AND (source = 'measured' OR toolchain = ?) "
+          "ORDER BY source = 'measured' DESC",
+      key, costModel);
   int status = query.step();
   if (status == SQLITE_DONE)
     return std::nullopt;
   if (status != SQLITE_ROW)
     return lastError();
-  // A damaged record is a miss, so that the next search replaces it.
-  std::optional<Schedule> schedule =
-      llvm::expectedToOptional(llvm::json::parse<Schedule>(query.getText(0)));
-  if (!schedule)
-    return std::nullopt;
-  return Record{
-      *schedule,       query.getReal(1), query.getReal(2), query.getInt(3) != 0,
-      query.getInt(4), query.getInt(5),  query.getText(6), query.getText(7)};
+  return readRecord(query);
+}
+
+Expected<std::vector<std::pair<std::string, Record>>> Bank::list() {
+  Statement query(database, selectRecords + "ORDER BY key, source");
+  std::vector<std::pair<std::string, Record>> records;
+  int status = 0;
+  while ((status = query.step()) == SQLITE_ROW)
+    if (std::optional<Record> record = readRecord(query))
+      records.emplace_back(query.getText(8), *record);
+  if (status != SQLITE_DONE)
+    return lastError();
+  return records;
+}
+
+Expected<std::map<std::string, std::string>> Bank::listAttachments() {
+  Statement query(database, "SELECT name, contents FROM attachments");
+  std::map<std::string, std::string> files;
+  int status = 0;
+  while ((status = query.step()) == SQLITE_ROW)
+    files[query.getText(0)] = query.getText(1);
+  if (status != SQLITE_DONE)
+    return lastError();
+  return files;
+}
+
+Error Bank::attach(StringRef name, StringRef contents) {
+  Statement insert(database, "INSERT OR REPLACE INTO attachments VALUES (?, ?)",
+                   name, contents);
+  return insert.step() == SQLITE_DONE ? Error::success() : lastError();
+}
+
+Error Bank::inTransaction(llvm::function_ref<Error()> action) {
+  AOE_CHECK(execute("BEGIN IMMEDIATE"));
+  if (Error error = action())
+    return llvm::joinErrors(std::move(error), execute("ROLLBACK"));
+  return execute("COMMIT");
 }
 
 Error Bank::store(StringRef key, const Record &record) {

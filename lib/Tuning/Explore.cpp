@@ -1,6 +1,7 @@
 #include "aoe/Tuning/Explore.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <set>
@@ -20,38 +21,33 @@ static bool countUp(Point &point, llvm::ArrayRef<size_t> sizes) {
   return false;
 }
 
-std::vector<Candidate> explore(const Space &space,
-                               llvm::ArrayRef<StrategyKind> strategies,
-                               size_t trials, Random &random,
-                               CostFunction cost) {
-  std::vector<Knob> knobs = space.getKnobs();
-  std::vector<size_t> sizes;
-  size_t points = knobs.empty() ? 0 : 1;
-  for (const Knob &knob : knobs)
-    points = llvm::SaturatingMultiply(points, sizes.emplace_back(knob.size()));
-  if (points == 0)
-    return {};
+namespace {
 
-  std::vector<Candidate> candidates;
-  std::set<Point> seen;
-  auto tryPoint = [&](const Point &point) {
-    if (!seen.insert(point).second)
-      return false;
-    std::vector<int64_t> values;
-    for (auto [knob, index] : llvm::zip(knobs, point))
-      values.push_back(knob[index]);
-    std::optional<Schedule> schedule = space.decode(values);
-    if (schedule)
-      candidates.push_back({point, *schedule, cost(point, *schedule)});
-    return schedule.has_value();
-  };
+/// The points that have been tried, and the legal ones' costs.
+class Exploration {
+public:
+  Exploration(const Space &space, CostFunction cost)
+      : space(space), cost(cost), knobs(space.getKnobs()) {
+    for (const Knob &knob : knobs)
+      sizes.push_back(knob.size());
+  }
 
-  if (points <= trials) {
+  size_t countPoints() const {
+    size_t points = knobs.empty() ? 0 : 1;
+    for (size_t size : sizes)
+      points = llvm::SaturatingMultiply(points, size);
+    return points;
+  }
+
+  void tryAll() {
     Point point(sizes.size(), 0);
     do
       tryPoint(point);
     while (countUp(point, sizes));
-  } else {
+  }
+
+  void propose(llvm::ArrayRef<StrategyKind> strategies, size_t trials,
+               Random &random) {
     std::vector<std::unique_ptr<Strategy>> searchers;
     for (StrategyKind kind : strategies)
       searchers.push_back(createStrategy(kind, sizes));
@@ -68,10 +64,81 @@ std::vector<Candidate> explore(const Space &space,
         searcher->observe(candidates.back().point, candidates.back().cost);
     }
   }
-  llvm::sort(candidates, [](const Candidate &lhs, const Candidate &rhs) {
-    return std::tie(lhs.cost, lhs.point) < std::tie(rhs.cost, rhs.point);
-  });
-  return candidates;
+
+  /// Tries every value of each knob around the best point, until that stays
+  /// best. A cost with many steps in it hides narrow optima from the
+  /// strategies.
+  void descend(size_t trials) {
+    for (Point centre; !candidates.empty() && centre != findBest();) {
+      centre = findBest();
+      for (auto [knob, size] : llvm::enumerate(sizes))
+        for (Point point = centre; size_t index : llvm::seq(size))
+          if (point[knob] = index; candidates.size() < trials)
+            tryPoint(point);
+    }
+  }
+
+  std::vector<Candidate> finish() {
+    for (const Schedule &schedule : space.getListed())
+      candidates.push_back({{}, schedule, cost({}, schedule)});
+    llvm::sort(candidates, isBetter);
+    return std::move(candidates);
+  }
+
+private:
+  static bool isBetter(const Candidate &lhs, const Candidate &rhs) {
+    return std::tie(lhs.cost, lhs.point, lhs.schedule) <
+           std::tie(rhs.cost, rhs.point, rhs.schedule);
+  }
+  const Point &findBest() const {
+    return llvm::min_element(candidates, isBetter)->point;
+  }
+
+  bool tryPoint(const Point &point) {
+    if (!seen.insert(point).second)
+      return false;
+    std::optional<Schedule> schedule = decodePoint(space, knobs, point);
+    if (schedule)
+      candidates.push_back({point, *schedule, cost(point, *schedule)});
+    return schedule.has_value();
+  }
+
+  const Space &space;
+  CostFunction cost;
+  std::vector<Knob> knobs;
+  std::vector<size_t> sizes;
+  std::vector<Candidate> candidates;
+  std::set<Point> seen;
+};
+
+} // namespace
+
+std::optional<Schedule> decodePoint(const Space &space,
+                                    llvm::ArrayRef<Knob> knobs,
+                                    const Point &point) {
+  std::vector<int64_t> values;
+  for (auto [knob, index] : llvm::zip(knobs, point))
+    values.push_back(knob[index]);
+  return space.decode(values);
+}
+
+std::vector<Candidate> explore(const Space &space,
+                               llvm::ArrayRef<StrategyKind> strategies,
+                               size_t trials, Random &random,
+                               CostFunction cost) {
+  Exploration exploration(space, cost);
+  if (size_t points = exploration.countPoints(); points > trials) {
+    // Random search is the control, and gets no help.
+    for (size_t fifths : {2, 4}) {
+      exploration.propose(strategies, trials * fifths / 5, random);
+      if (strategies != llvm::ArrayRef(StrategyKind::Random))
+        exploration.descend(trials);
+    }
+    exploration.propose(strategies, trials, random);
+  } else if (points > 0) {
+    exploration.tryAll();
+  }
+  return exploration.finish();
 }
 
 } // namespace aoe::tuning

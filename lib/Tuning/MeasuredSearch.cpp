@@ -47,27 +47,43 @@ public:
         bestUs(fallback.bestUs), tried{best} {}
 
   Error step() override {
-    std::vector<Candidate> batch = chooseBatch();
+    Stopwatch stopwatch;
+    if (!std::exchange(isProbed, true)) {
+      AOE_TRY(obstacle, task.runner->findObstacle());
+    }
+    std::vector<Candidate> batch =
+        obstacle.empty() ? chooseBatch() : std::vector<Candidate>();
+    isExhausted = batch.empty();
+    if (isExhausted)
+      return Error::success();
     std::vector<Schedule> schedules{best};
     for (const Candidate &candidate : batch)
       schedules.push_back(candidate.schedule);
-    Stopwatch stopwatch;
     AOE_TRY(std::vector<Measurement> results,
             task.runner->measure(schedules, Effort::Screen));
     stepSeconds = stopwatch.seconds();
-    isExhausted = batch.empty();
+    ++fruitlessSteps;
+    for (auto [candidate, result] : llvm::zip(batch, llvm::drop_begin(results)))
+      if (result.isDiscarded || results[0].isDiscarded)
+        tried.erase(candidate.schedule);
+    discardedSteps =
+        llvm::any_of(results, std::mem_fn(&Measurement::isDiscarded))
+            ? discardedSteps + 1
+            : 0;
     if (results[0].samplesUs.empty()) {
-      retreat(results[0].failure);
+      if (!results[0].isDiscarded)
+        retreat(results[0].failure);
       return Error::success();
     }
     if (steps++ == 0)
       bestUs = median(results[0].samplesUs);
-    ++fruitlessSteps;
     // Times are kept relative to the incumbent's, which cancels the clock's
     // drift.
     double incumbentUs = bestUs;
     for (auto [candidate, result] :
          llvm::zip(batch, llvm::drop_begin(results))) {
+      if (result.isDiscarded)
+        continue;
       if (result.samplesUs.empty())
         failures.push_back(result.failure);
       else
@@ -78,7 +94,8 @@ public:
   }
 
   bool isDone() const override {
-    return defaultFails || isExhausted || fruitlessSteps >= patience;
+    return defaultFails || isExhausted || discardedSteps >= patience ||
+           (fruitlessSteps >= patience && listNeighbours().empty());
   }
   double getBestUs() const override { return bestUs; }
   int64_t getTrials() const override { return int64_t(tried.size()) - 1; }
@@ -96,16 +113,17 @@ public:
       schedules = {standard, standard, best};
     AOE_TRY(std::vector<Measurement> results,
             task.runner->measure(schedules, Effort::Confirm));
-    if (results[0].samplesUs.empty())
-      return Outcome{Outcome::Kind::Failed, fallback, results[0].failure};
+    for (auto [schedule, result] : llvm::zip(schedules, results))
+      if (result.isDiscarded ||
+          (schedule == standard && result.samplesUs.empty()))
+        return Outcome{Outcome::Kind::Failed, fallback, result.failure};
 
     double baselineUs = median(results[0].samplesUs);
     Outcome outcome{Outcome::Kind::Unchanged,
                     {standard, baselineUs, baselineUs, /*isMeasured=*/true,
                      getTrials(), int64_t(results[0].samplesUs.size()),
                      task.runner->getDevice(), task.runner->getToolchain()}};
-    if (results.size() == 3 && !results[1].samplesUs.empty() &&
-        !results[2].samplesUs.empty()) {
+    if (results.size() == 3 && !results[2].samplesUs.empty()) {
       double logRatio = median(pairUp(results[2], results[0]));
       if (-logRatio > noiseFloor(pairUp(results[1], results[0]))) {
         outcome.kind = Outcome::Kind::Improved;
@@ -113,6 +131,7 @@ public:
         outcome.record.bestUs = baselineUs * std::exp(logRatio);
       }
     }
+    outcome.failure = obstacle;
     if (!failures.empty())
       outcome.failure = fmt::format(
           "{} failed, the first because {}",
@@ -127,18 +146,46 @@ private:
   /// A smaller gain in one screening is as likely to be noise.
   static constexpr double leastGain = 0.01;
 
+  /// The untried schedules one legal step from the best point, in one knob.
+  /// Measuring them finds what the model ranks too low ever to be picked.
+  std::vector<Candidate> listNeighbours() const {
+    std::vector<Knob> knobs = task.space->getKnobs();
+    std::vector<Candidate> neighbours;
+    for (size_t knob = 0; knob < bestPoint.size(); ++knob) {
+      for (int direction : {-1, 1}) {
+        Point point = bestPoint;
+        std::optional<Schedule> schedule;
+        while (!schedule && (point[knob] += direction) < knobs[knob].size())
+          schedule = decodePoint(*task.space, knobs, point);
+        if (schedule && !tried.contains(*schedule))
+          neighbours.push_back({point, *schedule, estimate(point, *schedule)});
+      }
+    }
+    return neighbours;
+  }
+
+  double estimate(const Point &point, const Schedule &schedule) const {
+    return task.model->predictUs(schedule) * correction.getFactor(point);
+  }
+
   std::vector<Candidate> chooseBatch() {
-    std::vector<Candidate> ranked = explore(
-        *task.space, strategies, rankedPerStep, random,
-        [&](const Point &point, const Schedule &schedule) {
-          return task.model->predictUs(schedule) * correction.getFactor(point);
-        });
+    std::vector<Candidate> ranked =
+        explore(*task.space, strategies, rankedPerStep, random,
+                [&](const Point &point, const Schedule &schedule) {
+                  return estimate(point, schedule);
+                });
     std::erase_if(ranked, [&](const Candidate &candidate) {
       return tried.contains(candidate.schedule);
     });
     // A cheap first step lets every task have one before the budget ends.
     size_t count = steps == 0 ? 1 : measuredPerStep;
-    std::vector<Candidate> batch;
+    std::vector<Candidate> batch = listNeighbours();
+    std::ranges::sort(batch, {}, &Candidate::cost);
+    batch.resize(
+        std::min(batch.size(), fruitlessSteps < patience ? count / 2 : count));
+    std::erase_if(batch, [&](const Candidate &candidate) {
+      return !tried.insert(candidate.schedule).second;
+    });
     // The top ranks are near copies of each other, so later picks reach
     // further.
     for (size_t reach = 1; batch.size() < count && !ranked.empty();
@@ -153,8 +200,13 @@ private:
   }
 
   void observe(const Candidate &candidate, double timeUs) {
-    correction.learn(candidate.point,
-                     timeUs / task.model->predictUs(candidate.schedule));
+    if (!candidate.point.empty())
+      correction.learn(candidate.point,
+                       timeUs / task.model->predictUs(candidate.schedule));
+    if (!candidate.point.empty() && timeUs < bestPointUs * (1 - leastGain)) {
+      bestPoint = candidate.point;
+      bestPointUs = timeUs;
+    }
     if (timeUs < bestUs * (1 - leastGain)) {
       best = candidate.schedule;
       bestUs = timeUs;
@@ -176,11 +228,17 @@ private:
   Schedule best;
   double bestUs;
   std::set<Schedule> tried;
+  /// The best that the knobs have given, which may be worse than the default.
+  Point bestPoint;
+  double bestPointUs = INFINITY;
+  std::string obstacle;
   ModelCorrection correction;
   std::vector<std::string> failures;
   double stepSeconds = 0;
   int steps = 0;
   int fruitlessSteps = 0;
+  int discardedSteps = 0;
+  bool isProbed = false;
   bool isExhausted = false;
   bool defaultFails = false;
 };

@@ -16,18 +16,25 @@ public:
 
   Error step() override {
     std::vector<Candidate> candidates =
-        explore(*task.space, strategies, trialLimit, random,
+        explore(*task.space, strategies, predictedTrials, random,
                 [&](const Point &, const Schedule &schedule) {
-                  return task.model->predictUs(schedule);
+                  return task.model->predictForFamilyUs(schedule);
                 });
     Record &record = outcome.record;
     record.trials = int64_t(candidates.size());
     outcome.kind = Outcome::Kind::Unchanged;
-    double needed = record.baselineUs * (1 - task.model->getRelativeError());
-    if (!candidates.empty() && candidates.front().cost < needed) {
-      outcome.kind = Outcome::Kind::Improved;
-      record.schedule = candidates.front().schedule;
-      record.bestUs = candidates.front().cost;
+    // A smaller gain may be surer.
+    for (const Candidate &candidate : candidates) {
+      double us = task.model->predictUs(candidate.schedule);
+      if (us >= record.baselineUs)
+        break;
+      if (us < record.baselineUs *
+                   (1 - task.model->getRelativeError(candidate.schedule))) {
+        outcome.kind = Outcome::Kind::Improved;
+        record.schedule = candidate.schedule;
+        record.bestUs = us;
+        break;
+      }
     }
     return Error::success();
   }
@@ -41,8 +48,6 @@ public:
   Expected<Outcome> conclude() override { return outcome; }
 
 private:
-  static constexpr size_t trialLimit = 1000;
-
   const Task &task;
   std::vector<StrategyKind> strategies;
   Random random;

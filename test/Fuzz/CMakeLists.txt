@@ -18,3 +18,5 @@ aoe_fuzzer(shapes FuzzShapes.cpp
   ${PROJECT_SOURCE_DIR}/lib/Driver/GearChoice.cpp
   ${PROJECT_SOURCE_DIR}/lib/Driver/ObservedShapes.cpp
   ${PROJECT_SOURCE_DIR}/lib/Passes/ShapePlan.cpp)
+aoe_fuzzer(bank FuzzBank.cpp)
+target_link_libraries(aoe-fuzz-bank PRIVATE AoeTargetAscend)

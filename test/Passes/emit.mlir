@@ -6,9 +6,10 @@
 // CHECK: Advice: tilings
 // CHECK: Bank: bank/Ascend910B3/unified_bank/Ascend910B3_20_AiCore_MatMulV3_runtime_kb.json
 
-// Each of the four gains, but only the first is certain to reach the device.
-// RUN: %{expect} report '[task.status for task in tasks] == ["tuned"] * 4' \
-// RUN:   '[task.delivery for task in tasks] == ["bank", "unknown", "advice", "advice"]' \
+// Two gain, but only the first is certain to reach the device. The base kernel is not
+// searched for an unaligned K, and a convolution has no known default to beat.
+// RUN: %{expect} report '[task.status for task in tasks] == ["tuned", "tuned", "default", "default"]' \
+// RUN:   '[task.delivery for task in tasks] == ["bank", "unknown", "unknown", "advice"]' \
 // RUN:   '(tasks[0].names, tasks[0].count, tasks[0].inputs) == (["known", "again"], 2, ["4096x16384xf16", "16384x24xf16"])' \
 // RUN:   'abs(total.baseline_us - sum(task.count * task.baseline_us for task in tasks)) < 0.01' \
 // RUN:   'abs(total.baseline_us - total.best_us - 2 * (tasks[0].baseline_us - tasks[0].best_us)) < 0.01' \

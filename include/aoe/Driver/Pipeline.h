@@ -19,6 +19,10 @@ struct SubgraphTuneOptions {
   double budget = defaultBudgetSeconds;
   std::string strategy = defaultStrategy;
   uint64_t seed = defaultSeed;
+  std::string socConfig;
+  std::string device = automaticDevice;
+  double deviceTimeout = defaultDeviceTimeoutSeconds;
+  bool exportsUnchecked = false;
 };
 
 void buildSubgraphTunePipeline(mlir::OpPassManager &manager,

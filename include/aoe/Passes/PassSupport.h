@@ -32,10 +32,13 @@ inline std::string resolveTargetName(mlir::ModuleOp module,
 
 /// Calls `action` with the named target and the module's active graphs.
 inline mlir::LogicalResult withTarget(
-    mlir::ModuleOp module, llvm::StringRef name, int64_t threads,
+    mlir::ModuleOp module, llvm::StringRef name, TargetOptions options,
     llvm::function_ref<Error(Target &, llvm::ArrayRef<ascend::Graph>)> action) {
+  options.isNameAutomatic = name.equals_insensitive(automaticTarget);
+  options.observed =
+      module->getAttrOfType<ascend::DeviceAttr>(ascend::attr::device);
   Expected<std::unique_ptr<Target>> target =
-      createTarget(resolveTargetName(module, name), {threads});
+      createTarget(resolveTargetName(module, name), options);
   if (!target)
     return diagnose(*module.getContext(), target.takeError());
   std::optional<llvm::SmallVector<ascend::Graph>> graphs =

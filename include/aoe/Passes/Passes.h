@@ -12,6 +12,8 @@ constexpr const char *defaultBankFolder = "aoe_workspace/bank";
 constexpr const char *defaultReportFolder = "aoe_workspace/report";
 constexpr const char *defaultStrategy = "GA";
 constexpr double defaultBudgetSeconds = 60;
+constexpr const char *automaticDevice = "auto";
+constexpr double defaultDeviceTimeoutSeconds = 120;
 constexpr uint64_t defaultSeed = 1;
 constexpr int64_t defaultGears = 4;
 

@@ -11,7 +11,9 @@ defvar TargetOptions = [
   Option<"target", "target", "std::string", "automaticTarget",
          "The chip to tune for, or 'host'; 'auto' is the source's chip, or else Ascend910B2">,
   Option<"threads", "threads", "int64_t", "0",
-         "The host's threads; 0 takes every processor that this process may use">];
+         "The host's threads; 0 takes every processor that this process may use">,
+  Option<"socConfig", "soc-config", "std::string", "",
+         "A chip's .ini file: one of CANN's, or what 'aoe-bank calibrate' wrote">];
 
 defvar BankOption = Option<"bank", "bank", "std::string", "defaultBankFolder",
                            "The tune bank's folder, or 'none'">;
@@ -152,7 +154,11 @@ def Tune : Ascend_Pass<"ascend-tune"> {
            "Seconds of wall time for the search">,
     Option<"strategy", "strategy", "std::string", "defaultStrategy",
            "One or more of GA, RL and random, separated by commas">,
-    Option<"seed", "seed", "uint64_t", "defaultSeed", "The search's random seed">];
+    Option<"seed", "seed", "uint64_t", "defaultSeed", "The search's random seed">,
+    Option<"device", "device", "std::string", "automaticDevice",
+           "The Ascend device to measure on, or 'none'; 'auto' takes device 0 if there is one">,
+    Option<"deviceTimeout", "device-timeout", "double", "defaultDeviceTimeoutSeconds",
+           "Seconds after which a trial on the device counts as hung">];
 }
 
 def ApplyBank : Ascend_Pass<"ascend-apply-bank"> {
@@ -174,7 +180,9 @@ def Emit : Ascend_Pass<"ascend-emit"> {
   let options = TargetOptions # [
     BankOption,
     Option<"report", "report", "std::string", "defaultReportFolder",
-           "The folder for result.json and report.html, or 'none'">];
+           "The folder for result.json and report.html, or 'none'">,
+    Option<"exportsUnchecked", "export-unchecked", "bool", "false",
+           "Also export predictions for chips and kernels that no device has checked">];
 }
 
 #endif // AOE_PASSES_PASSES_TD

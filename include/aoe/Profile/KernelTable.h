@@ -41,6 +41,11 @@ Expected<std::vector<StoredTensor>> parseTensors(llvm::StringRef shapes,
 /// `text` may be only the start of the file.
 bool isKernelTable(llvm::StringRef text);
 
+/// `path` itself, or the tables below it if it is a folder. There is at least
+/// one. Where a profile has both kinds, which repeat each other, only one is
+/// listed.
+Expected<std::vector<std::string>> findKernelTables(llvm::StringRef path);
+
 /// Calls `onRow` for each row in order, and `onBadRow` with the line and the
 /// cause for each that cannot be read, or that `onRow` refuses.
 Error readKernelTable(llvm::StringRef text,

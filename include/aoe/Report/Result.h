@@ -39,6 +39,11 @@ struct TaskResult {
   /// What a profile measured for all `count` calls; 0 without one.
   double observedUs = 0;
   std::map<std::string, int64_t> schedule;
+  /// Empty where the target cannot explain its prediction.
+  std::string bottleneck;
+  /// Nine in ten measurements are within a factor of one plus this; 0 for one.
+  double error = 0;
+  double flops = 0, bytes = 0;
 
   bool isTimed() const { return baselineUs > 0; }
 };
@@ -100,6 +105,8 @@ struct Result {
   std::vector<Gear> gears, gearCandidates;
   std::string atcFlags;
   Coverage coverage;
+  /// The roofs of the roofline; 0 without one.
+  double peakFlopsPerUs = 0, memoryBytesPerUs = 0;
 };
 
 std::string renderJson(const Result &result);

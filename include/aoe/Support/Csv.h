@@ -34,6 +34,9 @@ public:
   Error checkRow() const;
   int64_t getLine() const { return rowLine; }
 
+  /// The row as it is written, without quotation marks.
+  llvm::ArrayRef<std::string> getCells() const { return cells; }
+
   /// Without the space around it. Empty for an absent column, and for "N/A".
   llvm::StringRef get(std::optional<size_t> column) const;
 

@@ -35,6 +35,25 @@ Error writeFile(llvm::StringRef path, llvm::StringRef contents,
 Error withFolderLocked(llvm::StringRef folder,
                        llvm::function_ref<Error()> action);
 
+/// The path of another of our programs, which lies beside the running one.
+std::string findSiblingProgram(llvm::StringRef name);
+
+/// An exclusive lock, which ends with this object or with the process.
+class FileLock {
+public:
+  /// Null if another process holds it. Any user may lock a file made here.
+  static Expected<std::unique_ptr<FileLock>> tryToTake(llvm::StringRef path);
+
+  FileLock(const FileLock &) = delete;
+  FileLock &operator=(const FileLock &) = delete;
+  ~FileLock();
+
+private:
+  explicit FileLock(int descriptor) : descriptor(descriptor) {}
+
+  int descriptor;
+};
+
 } // namespace aoe
 
 #endif // AOE_SUPPORT_FILES_H

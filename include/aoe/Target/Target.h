@@ -21,6 +21,8 @@ struct TargetTraits {
   bool compilesBodies = false;
   /// What the user should know about having chosen this target, if anything.
   std::string warning;
+  /// The roofs of a roofline; 0 where they are not known.
+  double peakFlopsPerUs = 0, memoryBytesPerUs = 0;
 };
 
 /// What a subgraph is, as the target will compile it.
@@ -36,6 +38,15 @@ struct TaskIdentity {
 struct DeliveryVerdict {
   ascend::Delivery delivery;
   std::string reason;
+};
+
+/// What lies behind a predicted time.
+struct Explanation {
+  std::string bottleneck;
+  /// Nine in ten measurements are within a factor of one plus this.
+  double error = 0;
+  /// The arithmetic of a product, and the bytes of the kernel's tensors.
+  double flops = 0, bytes = 0;
 };
 
 struct Shipment {
@@ -78,6 +89,19 @@ public:
   /// it cannot be tuned. The task must not outlive the target.
   virtual Expected<tuning::Task> createTask(ascend::SubgraphOp subgraph) = 0;
 
+  /// Absent unless the subgraph's schedule has a prediction that can be
+  /// explained.
+  virtual std::optional<Explanation> explain(ascend::SubgraphOp) const {
+    return std::nullopt;
+  }
+
+  /// Makes later tasks measure on a device: a number, "auto" or "none". Returns
+  /// a warning if "auto" finds one that cannot be used.
+  virtual Expected<std::string> attachDevice(llvm::StringRef,
+                                             double /*timeoutSeconds*/) {
+    return "";
+  }
+
   /// Writes the gains among `subgraphs` into `bankFolder`, in the form in which
   /// the target's compiler reads them. Without a folder nothing is written.
   virtual Expected<Shipment>
@@ -88,12 +112,25 @@ public:
 struct TargetOptions {
   /// 0 takes every processor that this process may use.
   int64_t threads = 0;
+  /// A file that describes the chip, or empty.
+  std::string chipFile;
+  /// Whether to export predictions of a kind that no device has checked.
+  bool exportsUnchecked = false;
+  /// Whether the name is only a default, which `chipFile` may overrule.
+  bool isNameAutomatic = false;
+  /// What the source shows of the chip that it ran on; may be null.
+  ascend::DeviceAttr observed;
 };
 
 using TargetFactory =
     std::function<std::unique_ptr<Target>(const TargetOptions &)>;
 
 void registerTarget(llvm::StringRef name, TargetFactory factory);
+
+/// Registers what makes the target when there is a `chipFile`.
+using DescribedTargetFactory = std::function<Expected<std::unique_ptr<Target>>(
+    llvm::StringRef, const TargetOptions &)>;
+void registerDescribedTarget(DescribedTargetFactory factory);
 
 /// Makes `name` an error that says `why`.
 void registerAmbiguousTarget(llvm::StringRef name, llvm::StringRef why);

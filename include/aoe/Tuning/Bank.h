@@ -49,6 +49,16 @@ public:
   /// Replaces the task's record of the same source, and no other.
   Error store(llvm::StringRef key, const Record &record);
 
+  /// Every record that is not damaged, by key, with measurements first.
+  Expected<std::vector<std::pair<std::string, Record>>> list();
+
+  /// Files of another tool's records, kept byte for byte under their names.
+  Expected<std::map<std::string, std::string>> listAttachments();
+  Error attach(llvm::StringRef name, llvm::StringRef contents);
+
+  /// Keeps all of `action`'s changes or, if it fails, none.
+  Error inTransaction(llvm::function_ref<Error()> action);
+
 private:
   explicit Bank(std::string path) : path(std::move(path)) {}
   Error connect(int flags);

@@ -14,16 +14,24 @@ struct Candidate {
   double cost = 0;
 };
 
+/// How many schedules a search by the cost model alone prices.
+constexpr size_t predictedTrials = 2000;
+
 using CostFunction =
     llvm::function_ref<double(const Point &, const Schedule &)>;
 
 /// Prices up to `trials` distinct legal schedules, and returns them cheapest
 /// first. The strategies take turns to choose them, except that a space no
-/// larger than `trials` is enumerated.
+/// larger than `trials` is enumerated. The space's listed schedules come on
+/// top, each with an empty point.
 std::vector<Candidate> explore(const Space &space,
                                llvm::ArrayRef<StrategyKind> strategies,
                                size_t trials, Random &random,
                                CostFunction cost);
+
+/// `knobs` are those of `space`.
+std::optional<Schedule>
+decodePoint(const Space &space, llvm::ArrayRef<Knob> knobs, const Point &point);
 
 } // namespace aoe::tuning
 

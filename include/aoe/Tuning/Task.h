@@ -21,12 +21,16 @@ class Space {
 public:
   virtual ~Space() = default;
 
-  /// The decisions to search. With none, the default is the only schedule.
+  /// The decisions to search.
   virtual std::vector<Knob> getKnobs() const = 0;
 
   /// The schedule for one value of each knob, if it is legal.
   virtual std::optional<Schedule>
   decode(llvm::ArrayRef<int64_t> values) const = 0;
+
+  /// Legal schedules that the knobs do not reach, and that are few enough to
+  /// try them all.
+  virtual std::vector<Schedule> getListed() const { return {}; }
 
   /// What the task gets without tuning, and the baseline of any gain.
   virtual Schedule getDefault() const = 0;
@@ -42,11 +46,19 @@ public:
   /// The time of one call. `schedule` must be legal.
   virtual double predictUs(const Schedule &schedule) const = 0;
 
+  /// What the search ranks by. All tasks of one family give the same.
+  virtual double predictForFamilyUs(const Schedule &schedule) const {
+    return predictUs(schedule);
+  }
+
   /// Changes whenever predictions do, so that banked ones expire.
   virtual std::string getVersion() const = 0;
 
-  /// The share of the baseline that a predicted gain must exceed to count.
-  virtual double getRelativeError() const { return unvalidatedError; }
+  /// The share of the baseline that a schedule's predicted gain must exceed to
+  /// count.
+  virtual double getRelativeError(const Schedule &) const {
+    return unvalidatedError;
+  }
 
   static constexpr double unvalidatedError = 0.15;
 };
@@ -55,6 +67,8 @@ public:
 struct Measurement {
   std::vector<double> samplesUs;
   std::string failure;
+  /// Whether the machine was to blame, so that the schedule may be tried again.
+  bool isDiscarded = false;
 };
 
 enum class Effort : uint8_t { Screen, Confirm };
@@ -69,6 +83,10 @@ public:
   /// An error means that the runner itself is unusable.
   virtual Expected<std::vector<Measurement>>
   measure(llvm::ArrayRef<Schedule> schedules, Effort effort) = 0;
+
+  /// Why no schedule can take effect here, so that searching is futile; or
+  /// nothing.
+  virtual Expected<std::string> findObstacle() { return ""; }
 
   virtual std::string getDevice() const = 0;
   virtual std::string getToolchain() const = 0;

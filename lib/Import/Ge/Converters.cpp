@@ -47,7 +47,8 @@ constexpr std::pair<KernelKind, llvm::StringLiteral> typesByKind[] = {
      "MaxPoolWithArgmax MseLoss NLLLoss Pooling ReduceAll ReduceAny ReduceMax "
      "ReduceMean ReduceMin ReduceProd ReduceSum SquareSum"},
     {KernelKind::Normalization,
-     "AddLayerNorm AddRmsNorm BatchNorm BatchNorm3D BNTrainingUpdate "
+     "AddLayerNorm AddRmsNorm AddRmsNormDynamicQuant AddRmsNormQuant BatchNorm "
+     "BatchNorm3D BNTrainingUpdate "
      "DynamicQuant GroupNorm GroupNormSilu InstanceNorm L2Normalize LayerNorm "
      "LayerNormBetaGammaBackprop LayerNormXBackprop LogSoftmax LRN RmsNorm "
      "ScaledMaskedSoftmax Softmax "

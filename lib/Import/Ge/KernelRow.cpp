@@ -1,4 +1,7 @@
+#include "aoe/Import/KernelRow.h"
+
 #include "Converters.h"
+#include "GraphImporter.h"
 #include "Readers.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,6 +27,12 @@ static std::string findTypeInName(StringRef name) {
 Expected<Model> readKernelRow(const profile::KernelRow &row,
                               MLIRContext *context) {
   Node node{row.name, row.type.empty() ? findTypeInName(row.name) : row.type};
+  // A fused kernel is named after its operators, of which the first is the main
+  // one.
+  if (StringRef type = node.type; type.consume_front("FusionOp_")) {
+    node.isFused = true;
+    node.type = type.split('_').first.str();
+  }
   if (StringRef known = findKnownType(node.type); !known.empty())
     node.type = known;
   if (node.name.empty())
@@ -50,3 +59,10 @@ Expected<Model> readKernelRow(const profile::KernelRow &row,
 }
 
 } // namespace aoe::ge
+
+llvm::Expected<OwningOpRef<aoe::ascend::Graph>>
+aoe::importKernelRow(const profile::KernelRow &row, MLIRContext &context) {
+  AOE_TRY(ge::Model model, ge::readKernelRow(row, &context));
+  AOE_TRY(auto graphs, ge::importModel(model, /*isOneOperator=*/true, context));
+  return std::move(graphs.front());
+}

@@ -58,9 +58,10 @@ void recoverMatMul(Node &node) {
                       std::pair(Side(b, !turnsB), Side(out, true)),
                       std::pair(Side(a, !turnsA), Side(b, turnsB))};
   };
-  // A linear layer, which is what has a bias, keeps its weight transposed.
+  // Most products of two matrices are linear layers, whose weight is
+  // transposed.
   bool hasBias = node.inputDescs.size() > 2 && isStatic(node.inputDescs[2], 1);
-  bool prefersTurnedB = hasBias && !node.isFused;
+  bool prefersTurnedB = (hasBias || b.type.getRank() == 2) && !node.isFused;
   std::optional<std::pair<bool, bool>> stated = findTransposes(node);
   SmallVector<std::pair<bool, bool>> fitting;
   for (bool turnsA : {false, true})

@@ -31,8 +31,10 @@ constexpr int maxDepth = 96;
 std::optional<uint64_t> takeVarint(StringRef &bytes) {
   unsigned length = 0;
   const char *error = nullptr;
-  uint64_t value = llvm::decodeULEB128(bytes.bytes_begin(), &length,
-                                       bytes.bytes_end(), &error);
+  constexpr size_t longestVarint = 10;
+  uint64_t value =
+      llvm::decodeULEB128(bytes.bytes_begin(), &length,
+                          bytes.take_front(longestVarint).bytes_end(), &error);
   if (error)
     return std::nullopt;
   bytes = bytes.drop_front(length);

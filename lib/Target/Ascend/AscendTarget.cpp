@@ -4,6 +4,9 @@
 #include "Problems.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Target/Ascend/BankFolder.h"
+#include "aoe/Target/Ascend/Device.h"
+
 #include "aoe/Target/Subgraphs.h"
 
 using namespace mlir;
@@ -28,45 +31,68 @@ bool worksByElement(Operation *op) {
          op->getNumResults() == 1 && !(origin && origin.getFused());
 }
 
+/// Absent for a schedule that someone has edited into an illegal one.
+std::optional<Estimate> estimateSchedule(const Chip &chip,
+                                         const Problem &problem,
+                                         const tuning::Schedule &schedule) {
+  const auto *cube = std::get_if<CubeProblem>(&problem);
+  tuning::Task task =
+      cube ? createCubeTask(chip, *cube)
+           : createVectorTask(chip, std::get<VectorProblem>(problem));
+  if (schedule != task.space->getDefault() &&
+      llvm::errorToBool(task.space->check(schedule)))
+    return std::nullopt;
+  return cube
+             ? estimateCube(
+                   chip, *cube,
+                   llvm::cantFail(tuning::fromSchedule<CubeTiling>(schedule)))
+             : estimateVector(chip, std::get<VectorProblem>(problem), schedule);
+}
+
 class AscendTarget final : public Target {
 public:
-  explicit AscendTarget(const Chip &chip) : chip(chip) {}
+  AscendTarget(Chip described, const TargetOptions &options)
+      : chip(std::move(described)), exportsUnchecked(options.exportsUnchecked) {
+    if (options.observed && options.observed.getMegahertz() > 0 &&
+        fits(options.observed) != Fit::None)
+      chip.constants.clockRatio =
+          ratio(options.observed.getMegahertz(), chip.megahertz);
+  }
 
-  std::string getName() const override { return chip.name.str(); }
+  std::string getName() const override { return chip.name; }
 
   TargetTraits getTraits() const override {
     return {
-        .description = fmt::format("{} cube cores at {} MHz", chip.cubeCores,
-                                   chip.megahertz),
+        .description = fmt::format("{} cube cores at {:.0f} MHz",
+                                   chip.cubeCores, chip.getCyclesPerUs()),
         .source = TimeSource::Predicted,
-        .basis = chip.is910B
-                     ? "Times are predicted by an analytic model. Nothing here "
-                       "has run on "
-                       "an Ascend device."
-                     : "Times are predicted by an analytic model that is "
-                       "uncalibrated for "
-                       "this chip. Nothing here has run on an Ascend device.",
+        .basis = chip.isCalibrated
+                     ? "Predicted times come from a model that is fitted to "
+                       "public measurements; they have not run on your device."
+                     : "Predicted times come from a model that is uncalibrated "
+                       "for this chip; they have not run on your device.",
         .matrixAlignment = cubeSide,
         .hasAiCpu = true,
         .compilesBodies = true,
         .warning = chip.name == "Ascend910B"
                        ? fmt::format("The name 'Ascend910B' is ambiguous. {}",
                                      variantsOf910B)
-                       : ""};
+                       : "",
+        .peakFlopsPerUs = chip.getPeakFlopsPerUs(),
+        .memoryBytesPerUs = chip.getMemoryBytesPerUs()};
   }
 
   Fit fits(DeviceAttr device) const override {
     // Newer tools call the whole 910B family by its short name.
     if (device.getChip().equals_insensitive("Ascend910B") &&
-        chip.name.starts_with("Ascend910B"))
+        StringRef(chip.name).starts_with("Ascend910B"))
       return Fit::Possible;
     if (!device.getChip().empty())
       return device.getChip().equals_insensitive(chip.name) ? Fit::Exact
                                                             : Fit::None;
-    constexpr double clockTolerance = 25;
-    auto isClock = [&](double megahertz) {
-      return std::abs(double(device.getMegahertz()) - megahertz) <=
-             clockTolerance;
+    constexpr int64_t clockTolerance = 25;
+    auto isClock = [&](int64_t megahertz) {
+      return std::abs(device.getMegahertz() - megahertz) <= clockTolerance;
     };
     if ((device.getMegahertz() > 0 && !isClock(chip.megahertz) &&
          !isClock(chip.otherMegahertz)) ||
@@ -89,10 +115,12 @@ public:
            (worksByElement(next) || isa<ReduceOp>(next));
   }
 
-  double predictLaunchUs() const override { return vectorLaunchUs; }
+  double predictLaunchUs() const override {
+    return chip.constants.vectorLaunchUs;
+  }
 
   double predictTransferUs(Value value) const override {
-    return chip.predictStreamUs(getCompiledBytes(value));
+    return predictStreamUs(chip, getCompiledBytes(value));
   }
 
   TaskIdentity identify(SubgraphOp subgraph) const override {
@@ -105,47 +133,98 @@ public:
         !problem->isPlain)
       return identity;
     // Products that ATC compiles alike are one task, whatever their batch axes.
-    Type element = getCompiledType(subgraph.getMainOperator()->getResult(0))
-                       .getElementType();
-    auto matrix = [&](int64_t rows, int64_t columns, bool isTransposed) {
-      if (isTransposed)
-        std::swap(rows, columns);
-      return formatType(RankedTensorType::get({rows, columns}, element));
-    };
-    identity.inputs = {matrix(problem->m, problem->k, problem->transposeA),
-                       matrix(problem->k, problem->n, problem->transposeB)};
-    identity.key = fmt::format(
-        "{}; {}; MatMul({}) ND transpose_a={:d} transpose_b={:d} bias={:d}",
-        taskKeyVersion.str(), chip.name, fmt::join(identity.inputs, ", "),
-        problem->transposeA, problem->transposeB, problem->hasBias);
+    identity.inputs = formatMatMulOperands(*problem);
+    identity.key = formatMatMulKey(chip.name, *problem);
     return identity;
   }
 
   Expected<tuning::Task> createTask(SubgraphOp subgraph) override {
     AOE_CHECK(checkRunsOnAiCore(subgraph));
     if (std::optional<CubeProblem> problem = readCubeProblem(subgraph))
-      return createCubeTask(chip, *problem);
-    return createVectorTask(chip, readVectorProblem(subgraph));
+      return createCubeTask(chip, *problem,
+                            device && isMeasurable(*problem)
+                                ? createDeviceRunner(*device, chip, *problem)
+                                : nullptr);
+    return createVectorTask(chip, readVectorProblem(viewKernel(subgraph)));
+  }
+
+  std::optional<Explanation> explain(SubgraphOp subgraph) const override {
+    std::optional<tuning::Schedule> schedule = getSchedule(subgraph);
+    if (!schedule || llvm::errorToBool(checkRunsOnAiCore(subgraph)))
+      return std::nullopt;
+    std::optional<CubeProblem> cube = readCubeProblem(subgraph);
+    Problem problem =
+        cube ? Problem(*cube) : readVectorProblem(viewKernel(subgraph));
+    std::optional<Estimate> estimate =
+        estimateSchedule(chip, problem, *schedule);
+    if (!estimate)
+      return std::nullopt;
+    Explanation explanation{estimate->bottleneck.str(), estimate->error};
+    for (Value value :
+         llvm::concat<Value>(subgraph->getOperands(), subgraph->getResults()))
+      explanation.bytes += getCompiledBytes(value);
+    if (cube)
+      explanation.flops = 2 * double(cube->batch) * double(cube->m) *
+                          double(cube->n) * double(cube->k);
+    return explanation;
+  }
+
+  Expected<std::string> attachDevice(StringRef choice,
+                                     double timeoutSeconds) override {
+    bool isOptional = choice.equals_insensitive("auto");
+    int64_t number = 0;
+    if (choice.equals_insensitive("none"))
+      return "";
+    if (!isOptional &&
+        (choice.getAsInteger(10, number) || number < 0 || number > INT32_MAX))
+      return makeError("device must be a number, 'auto' or 'none', but is '{}'",
+                       choice);
+    if (!(timeoutSeconds > 0))
+      return makeError(
+          "device-timeout must be a number of seconds, but is '{}'",
+          timeoutSeconds);
+    Error error =
+        Device::open(number, timeoutSeconds, isOptional).moveInto(device);
+    if (!error && device &&
+        !StringRef(chip.name).equals_insensitive(device->getChipName()))
+      error = makeError("device {} is an {}, but the target is {}", number,
+                        device->getChipName(), chip.name);
+    if (!error)
+      return "";
+    device.reset();
+    if (!isOptional)
+      return error;
+    return toString(std::move(error)) + "; so times are predicted";
   }
 
   Expected<Shipment>
   deliver(ArrayRef<SubgraphOp> subgraphs,
           std::optional<StringRef> bankFolder) const override {
-    return deliverTilings(chip, subgraphs, bankFolder);
+    return deliverTilings(chip, subgraphs, bankFolder, exportsUnchecked);
   }
 
 private:
-  const Chip &chip;
+  Chip chip;
+  bool exportsUnchecked;
+  std::unique_ptr<Device> device;
 };
+
+Expected<std::unique_ptr<Target>>
+createDescribedTarget(StringRef name, const TargetOptions &options) {
+  AOE_TRY(Chip chip,
+          resolveChip(name, options.chipFile, options.isNameAutomatic));
+  return std::make_unique<AscendTarget>(chip, options);
+}
 
 } // namespace
 
 void registerAscendTargets() {
   registerAmbiguousTarget("910B", variantsOf910B);
   for (const Chip &chip : getChips())
-    registerTarget(chip.name, [&chip](const TargetOptions &) {
-      return std::make_unique<AscendTarget>(chip);
+    registerTarget(chip.name, [&chip](const TargetOptions &options) {
+      return std::make_unique<AscendTarget>(chip, options);
     });
+  registerDescribedTarget(createDescribedTarget);
 }
 
 } // namespace aoe::npu

@@ -1,13 +1,38 @@
+# scripts/calibrate writes the constants, and they are compiled in as text.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fitted.ini)
+file(READ fitted.ini fitted)
+file(CONFIGURE OUTPUT FittedConstants.inc CONTENT "R\"ini(@fitted@)ini\"\n" @ONLY)
+
 aoe_library(AoeTargetAscend
   AscendTarget.cpp
-  BaseKernelRules.cpp
+  Bank/Export.cpp
+  Bank/Folder.cpp
+  Bank/MatMulKey.cpp
+  Bank/RuntimeKb.cpp
+  Calibration/Fit.cpp
+  Calibration/Validation.cpp
   Chip.cpp
-  CubeCost.cpp
-  CubeTask.cpp
-  CubeTiling.cpp
-  DefaultTiling.cpp
+  ChipFile.cpp
+  Constants.cpp
+  Cube/CorePipes.cpp
+  Cube/Cost.cpp
+  Cube/DefaultBlock.cpp
+  Cube/DefaultTiling.cpp
+  Cube/Gain.cpp
+  Cube/L2Groups.cpp
+  Cube/SplitK.cpp
+  Cube/Task.cpp
+  Cube/Tiling.cpp
   Delivery.cpp
+  Device/Acl.cpp
+  Device/Device.cpp
+  Device/Runner.cpp
+  Device/TestMatrices.cpp
+  Device/Worker.cpp
   Problems.cpp
-  RuntimeKb.cpp
+  Safety/Contracts.cpp
+  VectorProblem.cpp
   VectorTask.cpp
   USES AoeTarget)
+target_include_directories(AoeTargetAscend PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(AoeTargetAscend PRIVATE Eigen3::Eigen ${CMAKE_DL_LIBS})

@@ -4,41 +4,38 @@
 
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Text.h"
+#include "aoe/Target/Ascend/BankFolder.h"
+#include "aoe/Target/Ascend/Device.h"
 #include "aoe/Target/Ascend/RuntimeKb.h"
+#include "aoe/Target/Ascend/Safety.h"
 #include "aoe/Target/Subgraphs.h"
 
 using namespace aoe::ascend;
 
 namespace aoe::npu {
 
-/// Which kernel CANN picks is partly closed. These tall, skinny products are
-/// the one family whose records are publicly reported to take effect and to
-/// gain.
-static bool isKnownToReadBank(const CubeProblem &problem) {
-  return problem.k == 16384 && problem.n <= 64 && problem.m >= 1000 &&
-         problem.m < 10000 && problem.elementBytes == 2 &&
-         !problem.transposeA && !problem.transposeB && !problem.hasBias;
+static bool isMeasured(SubgraphOp subgraph) {
+  return subgraph.getTuningAttr().getSource() == TimeSource::Measured;
 }
 
 static DeliveryVerdict judge(const Chip &chip,
                              const std::optional<CubeProblem> &problem,
-                             SubgraphOp subgraph) {
+                             SubgraphOp subgraph, bool exportsUnchecked) {
   if (!problem || problem->kind != CubeProblem::Kind::MatMul)
     return {Delivery::Advice, "we can write CANN's bank only for MatMul"};
   if (!problem->isPlain)
-    return {Delivery::Advice,
-            "no tiling has been checked for these formats and types"};
-  if (!chip.is910B)
-    return {Delivery::Advice, "no tiling has been checked on this chip family"};
-  if (problem->k % problem->getKAlignment() != 0)
-    return {Delivery::Advice, "K is unaligned, so the record would also apply "
-                              "to other K, and be wrong there"};
+    return {Delivery::Advice, "we can write CANN's bank only for ND operands "
+                              "of one floating-point type"};
+  if (isMeasured(subgraph) && hasGain(subgraph))
+    return {Delivery::Bank, "the record was measured to take effect"};
+  if (subgraph.getTuningAttr().getNote() == ignoresBankNote)
+    return {Delivery::Advice, ignoresBankNote.str()};
+  if (llvm::StringRef trait = findUncheckedTrait(chip, *problem, {});
+      !trait.empty() && !exportsUnchecked)
+    return {Delivery::Advice, describeUnchecked(trait)};
   // A profile shows which kernel ran, where a graph shows only the operator.
   OriginAttr origin = getOrigin(subgraph.getMainOperator());
-  auto observed =
-      subgraph->getParentOfType<Graph>()->getAttrOfType<ObservedAttr>(
-          attr::observed);
-  bool isProfiled = origin && observed && observed.getTotalNs() > 0;
+  bool isProfiled = origin && isFromProfile(subgraph);
   if (isProfiled && origin.getOpType() != "MatMulV3")
     return {Delivery::Advice,
             fmt::format("the profile shows {}, which ignores the bank",
@@ -48,18 +45,54 @@ static DeliveryVerdict judge(const Chip &chip,
                                "transposed, so the record's key is a guess"};
   if (isProfiled)
     return {Delivery::Bank, "the profile shows MatMulV3, which reads the bank"};
-  if (isKnownToReadBank(*problem))
+  if (isReportedToGain(chip, *problem))
     return {Delivery::Bank,
             "records for such shapes are reported to take effect on a 910B3"};
   return {Delivery::Unknown,
           "CANN may run MatMulV2 here, which ignores the bank"};
 }
 
+static Expected<Offer> makeOffer(const Chip &chip, const CubeProblem &problem,
+                                 SubgraphOp subgraph) {
+  Offer offer{problem, std::nullopt, isMeasured(subgraph)};
+  std::optional<tuning::Schedule> schedule = getSchedule(subgraph);
+  if (!schedule || !hasGain(subgraph))
+    return offer;
+  Expected<CubeTiling> tiling = tuning::fromSchedule<CubeTiling>(*schedule);
+  if (Error error =
+          tiling ? checkTiling(chip, problem, *tiling) : tiling.takeError())
+    return inContext(fmt::format("the tiling of '{}' is not safe to export",
+                                 getNodeNames(subgraph).front()),
+                     std::move(error));
+  offer.tiling = *tiling;
+  return offer;
+}
+
 Expected<Shipment> deliverTilings(const Chip &chip,
                                   llvm::ArrayRef<SubgraphOp> subgraphs,
-                                  std::optional<llvm::StringRef> bankFolder) {
+                                  std::optional<llvm::StringRef> bankFolder,
+                                  bool exportsUnchecked) {
   Shipment shipment;
+  std::vector<Offer> offers;
+  std::vector<size_t> owners;
+  for (auto [index, subgraph] : llvm::enumerate(subgraphs)) {
+    std::optional<CubeProblem> problem = readCubeProblem(subgraph);
+    shipment.verdicts.push_back(
+        judge(chip, problem, subgraph, exportsUnchecked));
+    // A measurement withdraws an earlier record even where none can be written.
+    if (problem && problem->isPlain &&
+        problem->kind == CubeProblem::Kind::MatMul &&
+        (shipment.verdicts.back().delivery != Delivery::Advice ||
+         isMeasured(subgraph))) {
+      AOE_TRY(offers.emplace_back(), makeOffer(chip, *problem, subgraph));
+      owners.push_back(index);
+    }
+  }
+  std::vector<std::string> reasons(offers.size(), "the bank is turned off");
   if (bankFolder) {
+    AOE_TRY(reasons, exportTilings(chip, offers,
+                                   {bankFolder->str(), bankFolder->str(),
+                                    exportsUnchecked}));
     llvm::SmallString<256> folder(*bankFolder);
     std::ignore = llvm::sys::fs::make_absolute(folder);
     // A kernel in the old compile cache would hide its new record.
@@ -67,41 +100,12 @@ Expected<Shipment> deliverTilings(const Chip &chip,
                             "ENABLE_TUNE_BANK=True",
                             "ASCEND_CACHE_PATH=$(mktemp -d)"};
   }
-  std::vector<std::string> records;
-  std::vector<size_t> owners;
-  for (SubgraphOp subgraph : subgraphs) {
-    std::optional<CubeProblem> problem = readCubeProblem(subgraph);
-    DeliveryVerdict &verdict =
-        shipment.verdicts.emplace_back(judge(chip, problem, subgraph));
-    std::optional<tuning::Schedule> schedule = getSchedule(subgraph);
-    if (!problem || !schedule || !hasGain(subgraph) ||
-        verdict.delivery == Delivery::Advice)
-      continue;
-    Expected<CubeTiling> tiling = tuning::fromSchedule<CubeTiling>(*schedule);
-    if (Error error = tiling ? checkBaseTiling(chip, *problem, *tiling)
-                             : tiling.takeError())
-      return inContext(fmt::format("the tiling of '{}' is not safe to export",
-                                   getNodeNames(subgraph).front()),
-                       std::move(error));
-    if (!bankFolder) {
-      verdict = {Delivery::Advice, "the bank is turned off"};
-      continue;
-    }
-    records.push_back(formatRuntimeKbRecord(*problem, *tiling));
-    owners.push_back(shipment.verdicts.size() - 1);
+  for (auto [offer, owner, reason] : llvm::zip(offers, owners, reasons)) {
+    if (offer.tiling && !reason.empty())
+      shipment.verdicts[owner] = {Delivery::Advice, reason};
+    else if (offer.tiling)
+      shipment.files = {getRuntimeKbPath(*bankFolder, getRuntimeKbName(chip))};
   }
-  if (records.empty() || !bankFolder)
-    return shipment;
-
-  std::string path = getRuntimeKbPath(chip, *bankFolder);
-  AOE_TRY(std::vector<bool> isHeld, mergeIntoRuntimeKb(path, records));
-  for (auto [owner, held] : llvm::zip(owners, isHeld))
-    if (!held)
-      shipment.verdicts[owner] = {
-          Delivery::Advice,
-          "CANN's bank file already has another record for this key"};
-  if (llvm::is_contained(isHeld, true))
-    shipment.files.push_back(path);
   return shipment;
 }
 

@@ -9,7 +9,8 @@ namespace aoe::npu {
 /// Decides which tilings CANN can load, and writes those that gain to its bank.
 Expected<Shipment> deliverTilings(const Chip &chip,
                                   llvm::ArrayRef<ascend::SubgraphOp> subgraphs,
-                                  std::optional<llvm::StringRef> bankFolder);
+                                  std::optional<llvm::StringRef> bankFolder,
+                                  bool exportsUnchecked);
 
 } // namespace aoe::npu
 

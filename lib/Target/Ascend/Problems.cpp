@@ -26,34 +26,37 @@ double getCompiledBytes(Value value) {
   return double(getTensorBytes(getCompiledType(value)));
 }
 
-Error checkRunsOnAiCore(SubgraphOp subgraph) {
-  for (Operation *op : subgraph.getOperators()) {
-    OriginAttr origin = getOrigin(op);
-    if (origin && origin.getAiCpu())
-      return makeError("it runs on the AI CPU");
-    if (isa<OpaqueOp>(op))
-      return makeError("{}", origin && op->getNumOperands() == 0
-                                 ? "the source gives no shapes for it"
-                                 : "the operator is not modelled");
-    if (!hasStaticShapes(op))
-      return makeError("a shape is dynamic");
-    for (Value value :
-         llvm::concat<Value>(op->getOperands(), op->getResults())) {
-      Type element = typeOf(value).getElementType();
-      if (!element.isIntOrFloat() || element.isF64() ||
-          getElementBytes(element) > 8)
-        return makeError("the AI cores do not compute with {}",
-                         formatType(typeOf(value)));
-      if (isProduct(op) && typeOf(value).getNumElements() == 0)
-        return makeError("a tensor is empty");
-    }
-    if (Type element =
-            isProduct(op) ? typeOf(op->getOperand(0)).getElementType() : Type();
-        element && element.isInteger() && !element.isInteger(8))
-      return makeError("the cube multiplies no integers but those of 8 bits");
-    if (typeOf(op->getResult(0)).getNumElements() == 0)
+static Error checkRunsOnAiCore(Operation *op) {
+  OriginAttr origin = getOrigin(op);
+  if (origin && origin.getAiCpu())
+    return makeError("it runs on the AI CPU");
+  if (isa<OpaqueOp>(op))
+    return makeError("{}", origin && op->getNumOperands() == 0
+                               ? "the source gives no shapes for it"
+                               : "the operator is not modelled");
+  if (!hasStaticShapes(op))
+    return makeError("a shape is dynamic");
+  for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults())) {
+    Type element = typeOf(value).getElementType();
+    if (!element.isIntOrFloat() || element.isF64() ||
+        getElementBytes(element) > 8)
+      return makeError("the AI cores do not compute with {}",
+                       formatType(typeOf(value)));
+    if (isProduct(op) && typeOf(value).getNumElements() == 0)
       return makeError("a tensor is empty");
   }
+  if (Type element =
+          isProduct(op) ? typeOf(op->getOperand(0)).getElementType() : Type();
+      element && element.isInteger() && !element.isInteger(8))
+    return makeError("the cube multiplies no integers but those of 8 bits");
+  if (typeOf(op->getResult(0)).getNumElements() == 0)
+    return makeError("a tensor is empty");
+  return Error::success();
+}
+
+Error checkRunsOnAiCore(SubgraphOp subgraph) {
+  for (Operation *op : subgraph.getOperators())
+    AOE_CHECK(checkRunsOnAiCore(op));
   return Error::success();
 }
 
@@ -102,10 +105,8 @@ static CubeProblem readProductKernel(KernelOp op) {
           .batch = sizes[0]};
 }
 
-std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
-  Operation *main = subgraph.getMainOperator();
-  if (!isProduct(main) || llvm::errorToBool(checkRunsOnAiCore(subgraph)))
-    return std::nullopt;
+static CubeProblem readProduct(const KernelView &kernel) {
+  Operation *main = kernel.main;
   CubeProblem problem = TypeSwitch<Operation *, CubeProblem>(main)
                             .Case<ConvOp, ConvTransposeOp>(
                                 [](auto conv) { return readConvolution(conv); })
@@ -113,97 +114,69 @@ std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
                             .Case(readProductKernel);
   Type element = getCompiledType(main->getOperand(0)).getElementType();
   problem.elementBytes = getElementBytes(element);
+  problem.isBfloat = element.isBF16();
+  problem.isBlocked = hasBlockedFormats(getOrigin(main));
   problem.isPlain =
-      isa<FloatType>(element) &&
+      (element.isF16() || element.isBF16() || element.isF32()) &&
       element == getCompiledType(main->getResult(0)).getElementType() &&
-      !hasBlockedFormats(getOrigin(main));
-  for (Value argument : subgraph.getBody().getArguments())
-    if (!llvm::is_contained(main->getOperands(), argument))
-      problem.epilogueBytes += getCompiledBytes(argument);
+      !problem.isBlocked;
+  problem.mayMissA = problem.mayMissB = true;
+  for (Value input : kernel.inputs)
+    if (kernel.operators.size() > 1 &&
+        !llvm::is_contained(main->getOperands(), input))
+      problem.epilogueBytes += getCompiledBytes(input);
   return problem;
 }
 
-/// Estimates from each function's usual expansion into vector instructions.
-static double countPasses(UnaryKind kind) {
-  using enum UnaryKind;
-  if (llvm::is_contained({Erf, Gelu, GeluTanh, Mish, Sin, Cos}, kind))
-    return 16;
-  if (llvm::is_contained({Tanh, Sigmoid, Softplus, Elu}, kind))
-    return 8;
-  if (llvm::is_contained({Sqrt, Reciprocal, Exp, Log, HardSigmoid, HardSwish},
-                         kind))
-    return 4;
-  return 1;
+bool isFromProfile(Operation *op) {
+  auto observed =
+      op->getParentOfType<Graph>()->getAttrOfType<ObservedAttr>(attr::observed);
+  return observed && observed.getTotalNs() > 0;
 }
 
-static double countPasses(KernelKind kind) {
-  using enum KernelKind;
-  if (kind == Copy || kind == Gather || kind == Elementwise)
-    return 1;
-  return kind == Reorder || kind == Reduction ? 4 : 12;
+KernelView viewKernel(SubgraphOp subgraph) {
+  return {subgraph.getMainOperator(), subgraph.getOperators(),
+          llvm::to_vector_of<Value>(subgraph.getBody().getArguments()),
+          subgraph.getBody().getTerminator()->getOperands()};
 }
 
-static double countPasses(Operation *op) {
-  return TypeSwitch<Operation *, double>(op)
-      .Case<UnaryOp, KernelOp>(
-          [](auto family) { return countPasses(family.getKind()); })
-      .Case([](BinaryOp binary) {
-        return binary.getKind() == BinaryKind::Div ? 4 : 1;
-      })
-      .Case<SoftmaxOp, LayerNormOp, InstanceNormOp>([](auto) { return 14; })
-      .Case<TransposeOp, ResizeOp, ReduceOp, ArgOp, GlobalPoolOp>(
-          [](auto) { return 4; })
-      .Case([](PoolOp pool) { return double(product(pool.getKernel())); })
-      .Default([](Operation *) { return 1; });
-}
-
-static int64_t countRowElements(Operation *op) {
-  if (!isa<SoftmaxOp, LayerNormOp, ReduceOp>(op))
-    return 1;
-  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
-  return shape.empty() ? 1 : std::max<int64_t>(shape.back(), 1);
-}
-
-VectorProblem readVectorProblem(SubgraphOp subgraph) {
-  auto elementsOf = [](Value value) { return typeOf(value).getNumElements(); };
+std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
   Operation *main = subgraph.getMainOperator();
-  // These read no more of their input than they write.
-  auto kernel = dyn_cast<KernelOp>(main);
-  bool readsPart =
-      kernel ? kernel.getKind() == KernelKind::Gather
-             : isa<GatherOp, GatherElementsOp, SliceOp, ShapeOp>(main);
-  VectorProblem problem{.elements = 1, .elementBytes = 1, .liveTiles = 1};
-  auto walk = [&](Value value) {
-    if (elementsOf(value) < problem.elements)
-      return;
-    problem.elements = elementsOf(value);
-    problem.elementBytes =
-        getElementBytes(getCompiledType(value).getElementType());
-  };
-  for (Value result : subgraph.getResults()) {
-    problem.bytesWritten += getCompiledBytes(result);
-    walk(result);
-  }
-  for (Value operand : subgraph.getOperands()) {
-    double bytes = getCompiledBytes(operand);
-    problem.bytesRead +=
-        readsPart ? std::min(bytes, problem.bytesWritten) : bytes;
-    if (!readsPart)
-      walk(operand);
-  }
-  for (Operation *op : subgraph.getOperators()) {
-    int64_t walked = isa<ReduceOp, ArgOp, GlobalPoolOp, SplitOp>(op)
-                         ? elementsOf(op->getOperand(0))
-                         : elementsOf(op->getResult(0));
-    problem.passes += countPasses(op) *
-                      (isa<KernelOp>(op) ? 1 : ratio(walked, problem.elements));
-    problem.rowElements = std::max(problem.rowElements, countRowElements(op));
-  }
-  // One tile for each input that streams, one for the result, one of scratch.
-  constexpr int64_t maxStreams = 8;
-  problem.liveTiles =
-      2 + std::min<int64_t>(subgraph.getNumOperands(), maxStreams);
+  if (!isProduct(main) || llvm::errorToBool(checkRunsOnAiCore(subgraph)))
+    return std::nullopt;
+  CubeProblem problem = readProduct(viewKernel(subgraph));
+  if (isFromProfile(subgraph))
+    return problem;
+  // In a graph, A has just been written. A graph of one product is a benchmark.
+  problem.mayMissA = false;
+  problem.mayMissB = subgraph->getParentOfType<Graph>()
+                         .walk([&](Operation *op) {
+                           return op != main && isProduct(op)
+                                      ? WalkResult::interrupt()
+                                      : WalkResult::advance();
+                         })
+                         .wasInterrupted();
   return problem;
+}
+
+Expected<Problem> readProfiledKernel(Graph graph) {
+  Block &body = graph.front();
+  KernelView kernel{.inputs = llvm::to_vector_of<Value>(body.getArguments())};
+  for (Operation &op : body.without_terminator())
+    if (op.getNumOperands() > 0 && !isView(&op))
+      kernel.operators.push_back(&op);
+  if (kernel.operators.empty() || kernel.inputs.empty())
+    return makeError("it has no shapes, or does no work");
+  kernel.outputs = kernel.operators.back()->getResults();
+  auto *product = llvm::find_if(kernel.operators, isProduct);
+  if (product == kernel.operators.end()) {
+    kernel.main = kernel.operators.front();
+    return readVectorProblem(kernel);
+  }
+  AOE_CHECK(checkRunsOnAiCore(*product));
+  kernel.main = *product;
+  kernel.operators = {kernel.main};
+  return readProduct(kernel);
 }
 
 } // namespace aoe::npu

@@ -4,8 +4,7 @@
 #define AOE_LIB_TARGET_ASCEND_PROBLEMS_H
 
 #include "aoe/Dialect/Ascend/Ascend.h"
-#include "aoe/Target/Ascend/Cube.h"
-#include "aoe/Target/Ascend/Vector.h"
+#include "aoe/Target/Ascend/Work.h"
 
 namespace aoe::npu {
 
@@ -23,7 +22,19 @@ Error checkRunsOnAiCore(ascend::SubgraphOp subgraph);
 /// cores can run, with static shapes.
 std::optional<CubeProblem> readCubeProblem(ascend::SubgraphOp subgraph);
 
-VectorProblem readVectorProblem(ascend::SubgraphOp subgraph);
+/// Operators that run as one kernel, and the tensors that it reads and writes.
+struct KernelView {
+  mlir::Operation *main;
+  llvm::SmallVector<mlir::Operation *> operators;
+  llvm::SmallVector<mlir::Value> inputs, outputs;
+};
+
+KernelView viewKernel(ascend::SubgraphOp subgraph);
+
+VectorProblem readVectorProblem(const KernelView &kernel);
+
+/// Whether `op` is in a graph that stands for rows of a profile.
+bool isFromProfile(mlir::Operation *op);
 
 } // namespace aoe::npu
 

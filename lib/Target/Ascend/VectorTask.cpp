@@ -11,10 +11,8 @@ namespace {
 constexpr double vectorBytesPerCycle = 256;
 /// The unified buffer is addressed in blocks of this size.
 constexpr int64_t blockBytes = 32;
-/// The wait for the first bytes of each tile's load or store.
-constexpr double tileMoveCycles = 300;
-/// What each core adds to the launch.
-constexpr double coreStartUs = 0.05;
+/// CANN gives a core at least this much work.
+constexpr int64_t leastElementsPerCore = 1024;
 
 struct VectorTiling {
   int64_t cores = 0;
@@ -31,34 +29,60 @@ struct VectorTiling {
   }
 };
 
+Estimate estimate(const Chip &chip, const VectorProblem &problem,
+                  const VectorTiling &tiling) {
+  const Constants &c = chip.constants;
+  auto cores = double(tiling.cores);
+  double cycles = problem.reducedRows * c.rowCycles +
+                  problem.broadcastRows * c.broadcastRowCycles;
+  double startUs = 0;
+  for (auto [bytes, work] : llvm::zip(problem.workBytes, c.work)) {
+    cycles += bytes * work.passes / vectorBytesPerCycle;
+    startUs = std::max(startUs, bytes > 0 ? work.startUs : 0);
+  }
+  // A small kernel needs little of the set-up that all cores need.
+  startUs *= std::sqrt(
+      std::min(1.0, ratio(ceilDiv(problem.elements, leastElementsPerCore),
+                          chip.vectorCores)));
+  double computeUs = cycles / cores / chip.getCyclesPerUs();
+  auto tiles = double(
+      ceilDiv(ceilDiv(problem.elements, tiling.cores), tiling.tileElements));
+  double bytes = problem.bytesRead + problem.bytesWritten;
+  // The vector cores of one cube core share its path to L2.
+  double pathUs = bytes / (std::min(cores, double(chip.cubeCores)) *
+                           double(chip.l2ReadRate) * c.vectorL2Efficiency *
+                           chip.getCyclesPerUs());
+  double streamUs = predictStreamUs(chip, bytes);
+  double moveUs = std::max(streamUs, pathUs + tiles * c.tileMoveCycles /
+                                                  chip.getCyclesPerUs());
+  double launchUs = c.vectorLaunchUs + startUs + cores * c.vectorCoreStartUs;
+  double busyUs = tiling.buffers == 2
+                      ? overlap(c.vectorOverlap, {computeUs, moveUs})
+                      : computeUs + moveUs;
+  llvm::StringRef limit =
+      std::max<std::pair<double, llvm::StringRef>>(
+          {{launchUs, "launch overhead"},
+           {computeUs, "vector arithmetic"},
+           {moveUs, streamUs > 2 * pathUs
+                        ? "HBM bandwidth"
+                        : "moves to and from L2 (MTE2, MTE3)"}})
+          .second;
+  return {launchUs + busyUs, limit, c.vectorError};
+}
+
 class VectorModel final : public CostModel {
 public:
   VectorModel(const Chip &chip, const VectorProblem &problem)
       : chip(chip), problem(problem) {}
 
   double predictUs(const Schedule &schedule) const override {
-    VectorTiling tiling = llvm::cantFail(fromSchedule<VectorTiling>(schedule));
-    int64_t perCore = ceilDiv(problem.elements, tiling.cores);
-    auto tiles = double(ceilDiv(perCore, tiling.tileElements));
-    double share = ratio(perCore, problem.elements) / tiles;
-    // The vector cores of one cube core share its path to L2.
-    double paths = std::min(1.0, ratio(chip.cubeCores, tiling.cores));
-    double load =
-        tileMoveCycles + share * problem.bytesRead / (chip.l2ReadRate * paths);
-    double store = tileMoveCycles +
-                   share * problem.bytesWritten / (chip.l2WriteRate * paths);
-    double compute = share * double(problem.elements * problem.elementBytes) *
-                     problem.passes / vectorBytesPerCycle;
-    double firstTile = load + compute + store;
-    double laterTile =
-        tiling.buffers == 2 ? std::max({load, compute, store}) : firstTile;
-    double coreUs = (firstTile + (tiles - 1) * laterTile) / chip.megahertz;
-    return vectorLaunchUs + coreStartUs * double(tiling.cores) +
-           std::max(coreUs, chip.predictStreamUs(problem.bytesRead +
-                                                 problem.bytesWritten));
+    return estimateVector(chip, problem, schedule).us;
   }
-
-  std::string getVersion() const override { return costModelVersion.str(); }
+  std::string getVersion() const override { return getModelVersion(chip); }
+  /// The default is a guess, so a gain must exceed the whole error band.
+  double getRelativeError(const Schedule &) const override {
+    return chip.constants.vectorError / (1 + chip.constants.vectorError);
+  }
 
 private:
   const Chip &chip;
@@ -95,20 +119,14 @@ public:
                                               : std::optional(schedule);
   }
 
-  /// Each vector kernel has a tiling rule of its own, which we do not know. So
-  /// the baseline is our model's best among the round, double-buffered choices.
-  Schedule getDefault() const override {
-    std::vector<Schedule> choices;
-    for (int64_t cores = chip.vectorCores; cores > 0; cores /= 2)
-      for (int64_t parts : {1, 2, 4})
-        choices.push_back(toSchedule(VectorTiling{
-            std::min(cores, usefulCores()),
-            std::max(roundDown(largestTile(2) / parts, granule), granule), 2}));
-    VectorModel model(chip, problem);
-    return std::ranges::min(choices, {}, [&](const Schedule &choice) {
-      return model.predictUs(choice);
-    });
+  /// Each vector kernel has a tiling rule of its own, which we do not know.
+  /// Most profiled ones use as many cores as this.
+  VectorTiling guessDefault() const {
+    return {std::min(ceilDiv(problem.elements, leastElementsPerCore),
+                     usefulCores()),
+            largestTile(2), 2};
   }
+  Schedule getDefault() const override { return toSchedule(guessDefault()); }
 
   Error check(const Schedule &schedule) const override {
     AOE_TRY(VectorTiling tiling, fromSchedule<VectorTiling>(schedule));
@@ -140,6 +158,26 @@ private:
 };
 
 } // namespace
+
+double predictStreamUs(const Chip &chip, double bytes) {
+  const Constants &c = chip.constants;
+  double load = bytes / (c.vectorL2Share * double(chip.l2Bytes));
+  double hits = std::min(c.vectorL2Hits, 1.0) / (1 + load * load);
+  double l2BytesPerUs = double(chip.l2ReadRate * chip.cubeCores) *
+                        c.vectorL2Efficiency * chip.getCyclesPerUs();
+  return bytes *
+         (hits / l2BytesPerUs + (1 - hits) / chip.getMemoryBytesPerUs());
+}
+
+Estimate estimateVector(const Chip &chip, const VectorProblem &problem) {
+  return estimate(chip, problem, VectorSpace(chip, problem).guessDefault());
+}
+
+Estimate estimateVector(const Chip &chip, const VectorProblem &problem,
+                        const Schedule &schedule) {
+  return estimate(chip, problem,
+                  llvm::cantFail(fromSchedule<VectorTiling>(schedule)));
+}
 
 Task createVectorTask(const Chip &chip, const VectorProblem &problem) {
   return {.space = std::make_unique<VectorSpace>(chip, problem),

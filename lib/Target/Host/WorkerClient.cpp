@@ -89,9 +89,7 @@ private:
   Error startWorker() {
     if (worker)
       return Error::success();
-    std::string self = llvm::sys::fs::getMainExecutable(nullptr, nullptr);
-    return ChildProcess::spawn(
-               joinPath(llvm::sys::path::parent_path(self), workerProgram))
+    return ChildProcess::spawn(findSiblingProgram(workerProgram))
         .moveInto(worker);
   }
 

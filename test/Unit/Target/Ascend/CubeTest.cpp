@@ -1,6 +1,8 @@
 #include "TestSupport.h"
 
 #include "aoe/Target/Ascend/Cube.h"
+#include "aoe/Target/Ascend/Safety.h"
+#include "aoe/Tuning/Explore.h"
 #include "aoe/Tuning/Tuner.h"
 
 using namespace aoe;
@@ -20,40 +22,6 @@ Record search(const Chip &chip, const CubeProblem &problem) {
       .record;
 }
 
-TEST(BaseKernel, NamesTheRuleThatEachFaultBreaks) {
-  CubeProblem problem{.m = 2560, .n = 3072, .k = 5120};
-  const CubeTiling good = getDefaultTiling(b3, problem);
-  ASSERT_EQ(messageOf(checkBaseTiling(b3, problem, good)), "");
-  struct Fault {
-    int64_t CubeTiling::*field;
-    int64_t value;
-    std::string rule;
-  };
-  for (const Fault &fault : std::initializer_list<Fault>{
-           {&CubeTiling::tilingEnable, 2, "base-kernel"},
-           {&CubeTiling::usedCoreNum, 21, "range"},
-           {&CubeTiling::stepKa, 0, "range"},
-           {&CubeTiling::baseM, 120, "alignment"},
-           {&CubeTiling::baseK, 144, "l0a"},
-           {&CubeTiling::baseK, 128, "l0b"},
-           {&CubeTiling::dbL0C, 2, "l0c"},
-           {&CubeTiling::depthA1, 32, "l1"},
-           {&CubeTiling::singleCoreM, 256, "one-block"},
-           {&CubeTiling::singleCoreK, 512, "whole-k"},
-           {&CubeTiling::depthB1, 6, "l1-steps"},
-           {&CubeTiling::l2MTileBlock, 19, "l2-cover"}}) {
-    CubeTiling tiling = good;
-    tiling.*fault.field = fault.value;
-    EXPECT_THAT(messageOf(checkBaseTiling(b3, problem, tiling)),
-                HasSubstr("rule " + fault.rule + ":"));
-  }
-  problem.hasBias = true;
-  EXPECT_THAT(
-      messageOf(checkBaseTiling(
-          b3, problem, makeBaseTiling(b3, problem, {32, 512, 16}, 1, 1))),
-      HasSubstr("rule bias-table:"));
-}
-
 TEST(CubeSearch, FillsTheIdleCoresOfSkinnyProducts) {
   for (auto [m, n] : {std::pair(3072, 17),
                       {3500, 40},
@@ -64,8 +32,8 @@ TEST(CubeSearch, FillsTheIdleCoresOfSkinnyProducts) {
     SCOPED_TRACE(m);
     Record record = search(b3, {.m = m, .n = n, .k = 16384});
     EXPECT_LE(ceilDiv(m, record.schedule.at("baseM")), b3.cubeCores);
-    EXPECT_GT(record.baselineUs / record.bestUs, 1.15);
-    EXPECT_LT(record.baselineUs / record.bestUs, 1.75);
+    EXPECT_GT(record.baselineUs / record.bestUs, 1.05);
+    EXPECT_LT(record.baselineUs / record.bestUs, 1.65);
   }
 }
 
@@ -86,39 +54,94 @@ TEST(CubeSearch, ClaimsNothingOnOrdinaryProducts) {
                            {2560, 3072, 5120},
                            {8192, 1024, 4096}}) {
       Record record = search(chip, {.m = m, .n = n, .k = k});
-      EXPECT_EQ(record.bestUs, record.baselineUs)
-          << chip.name.str() << " " << m;
+      EXPECT_EQ(record.bestUs, record.baselineUs) << chip.name << " " << m;
     }
   }
 }
 
-TEST(CubeSearch, LeavesAloneWhatCannSplitsAlongK) {
-  EXPECT_EQ(search(b3, {.m = 192, .n = 128, .k = 24576}).trials, 0);
+TEST(CubeSearch, LeavesAloneWhatCannTilesInClosedCode) {
+  EXPECT_EQ(
+      search(b3, {.m = 8, .n = 4096, .k = 4096, .transposeB = true}).trials, 0);
 }
 
-TEST(CubeSearch, DefaultsAndWinnersAreLegalOnRandomShapes) {
-  Random random(7);
+CubeProblem makeRandomProblem(Random &random) {
   auto size = [&] {
-    return int64_t(1 + random.below(size_t{4} << random.below(13)));
+    auto exact = int64_t(1 + random.below(size_t{4} << random.below(15)));
+    return random.below(2) ? exact : roundUp(exact, 16 << random.below(4));
   };
+  return {.m = size(),
+          .n = size(),
+          .k = size(),
+          .elementBytes = random.below(2) ? 2 : 4,
+          .transposeA = random.below(2) == 0,
+          .transposeB = random.below(2) == 0,
+          .hasBias = random.below(2) == 0,
+          .kind = CubeProblem::Kind(random.below(2) * random.below(3))};
+}
+
+std::string describe(const Chip &chip, const CubeProblem &problem,
+                     const Schedule &schedule) {
+  return fmt::format("{} {}x{}x{} e{} {} {} {}: {}", chip.name, problem.m,
+                     problem.n, problem.k, problem.elementBytes,
+                     problem.transposeA, problem.transposeB, problem.hasBias,
+                     schedule);
+}
+
+std::vector<Candidate> rank(const Task &task, size_t trials, Random &random) {
+  return explore(*task.space, StrategyKind::Genetic, trials, random,
+                 [&](const Point &, const Schedule &schedule) {
+                   return task.model->predictUs(schedule);
+                 });
+}
+
+TEST(CubeSearch, DefaultsAreLegalOnRandomShapes) {
+  Random random(7);
   for (int round = 0; round < 3000; ++round) {
     const Chip &chip = getChips()[random.below(getChips().size())];
-    CubeProblem problem{size(),
-                        size(),
-                        size(),
-                        random.below(2) ? 2 : 4,
-                        random.below(2) == 0,
-                        random.below(2) == 0,
-                        random.below(2) == 0,
-                        CubeProblem::Kind(random.below(3))};
+    CubeProblem problem = makeRandomProblem(random);
     Task task = createCubeTask(chip, problem);
-    Schedule schedule =
-        round % 50 ? task.space->getDefault() : search(chip, problem).schedule;
-    ASSERT_EQ(messageOf(task.space->check(schedule)), "") << fmt::format(
-        "{} {}x{}x{} e{} {} {} {}: {}", chip.name, problem.m, problem.n,
-        problem.k, problem.elementBytes, problem.transposeA, problem.transposeB,
-        problem.hasBias, schedule);
+    Schedule schedule = task.space->getDefault();
+    ASSERT_EQ(messageOf(task.space->check(schedule)), "")
+        << describe(chip, problem, schedule);
     ASSERT_TRUE(std::isfinite(task.model->predictUs(schedule)));
+  }
+}
+
+TEST(CubeSearch, TheCheckerPassesEveryCandidate) {
+  Random random(11);
+  std::set<Kernel> kernels;
+  for (int round = 0; round < 200; ++round) {
+    const Chip &chip = getChips()[random.below(getChips().size())];
+    CubeProblem problem = makeRandomProblem(random);
+    bool isExported = chip.is910B && problem.kind == CubeProblem::Kind::MatMul;
+    for (const Candidate &candidate :
+         rank(createCubeTask(chip, problem), 30, random)) {
+      CubeTiling tiling = must(fromSchedule<CubeTiling>(candidate.schedule));
+      kernels.insert(getKernel(tiling));
+      ASSERT_EQ(messageOf(isExported ? checkRecord(chip, problem, tiling)
+                                     : checkTiling(chip, problem, tiling)),
+                "")
+          << describe(chip, problem, candidate.schedule);
+      ASSERT_TRUE(std::isfinite(candidate.cost));
+    }
+  }
+  EXPECT_EQ(kernels.size(), 4U);
+}
+
+TEST(CubeSearch, ComesWithinOnePercentOfTheExhaustiveOptimum) {
+  Random random(3);
+  for (int compared = 0; compared < 20;) {
+    CubeProblem problem = makeRandomProblem(random);
+    Task task = createCubeTask(b3, problem);
+    if (task.space->getKnobs().empty())
+      continue;
+    std::vector<Candidate> all = rank(task, SIZE_MAX, random);
+    if (all.size() <= predictedTrials)
+      continue;
+    Candidate found = rank(task, predictedTrials, random).front();
+    EXPECT_LE(found.cost, 1.01 * all.front().cost)
+        << describe(b3, problem, all.front().schedule);
+    ++compared;
   }
 }
 

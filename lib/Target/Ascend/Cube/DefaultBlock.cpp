@@ -1,14 +1,12 @@
-// The baseline of every gain. For MatMul it states what CANN's public tiling
-// code decides; for the kernels whose tiling is closed, it is a guess.
+// The base kernel's default, as CANN's public tiling code decides it.
 
-#include "aoe/Target/Ascend/Cube.h"
+#include "DefaultBlock.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace aoe::npu {
 namespace {
 
-/// Chooses the base block as MatMulV3 does on the 910B family.
 class BlockChooser {
 public:
   BlockChooser(const Chip &chip, const CubeProblem &problem)
@@ -178,7 +176,12 @@ private:
   int64_t cores, m, n;
 };
 
-/// Gives each operand half of L1, in two steps of whole 512-byte lines.
+} // namespace
+
+BaseBlock chooseDefaultBlock(const Chip &chip, const CubeProblem &problem) {
+  return BlockChooser(chip, problem).choose();
+}
+
 CubeTiling fillL1(const Chip &chip, const CubeProblem &problem,
                   BaseBlock block) {
   int64_t sliceBytes = block.k * problem.elementBytes;
@@ -201,64 +204,6 @@ CubeTiling fillL1(const Chip &chip, const CubeProblem &problem,
   if (stepA >= stepB)
     return makeBaseTiling(chip, problem, block, roundDown(stepA, stepB), stepB);
   return makeBaseTiling(chip, problem, block, stepA, roundDown(stepB, stepA));
-}
-
-/// The best, by our own model, of the blocks that a tiling engineer would try.
-CubeTiling guessClosedDefault(const Chip &chip, const CubeProblem &problem) {
-  std::vector<CubeTiling> tilings;
-  for (int64_t rows : {256, 128, 64, 32}) {
-    for (int64_t columns : {256, 128, 64, 32}) {
-      BaseBlock block{std::min(rows, roundUp(problem.m, cubeSide)),
-                      std::min(columns, roundUp(problem.n, cubeSide))};
-      block.k = std::min(
-          chip.l0aBytes / 2 / problem.elementBytes / std::max(rows, columns),
-          roundUp(problem.k, std::max(cubeSide, problem.getKAlignment())));
-      CubeTiling tiling = fillL1(chip, problem, block);
-      for (int64_t sumBuffers : {2, 1}) {
-        tiling.dbL0C = sumBuffers;
-        if (block.m * block.n * 4 * sumBuffers <= chip.l0cBytes)
-          tilings.push_back(tiling);
-      }
-    }
-  }
-  return std::ranges::min(tilings, {}, [&](const CubeTiling &tiling) {
-    return predictCubeUs(chip, problem, tiling);
-  });
-}
-
-} // namespace
-
-bool defaultsToBaseKernel(const Chip &chip, const CubeProblem &problem) {
-  if (!chip.is910B || problem.kind != CubeProblem::Kind::MatMul)
-    return true;
-  auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
-  bool keepsKContiguous = !problem.transposeA && problem.transposeB;
-  bool splitsKInCore = k >= 27392;
-  bool splitsKOverCores =
-      k >= chip.cubeCores * 384 && !keepsKContiguous &&
-      ceilDiv(m, 128) * ceilDiv(n, 128) < chip.cubeCores / 2;
-  bool splitsSmallFloats =
-      problem.elementBytes == 4 && std::max(m, n) <= 64 && k >= 6144;
-  bool keepsBInL1 = k <= 256 && m > 16 * std::max(k, n);
-  // Token-by-token decoding goes to a tiling whose source is closed.
-  bool decodes = m <= 128 && keepsKContiguous && problem.elementBytes == 2 &&
-                 !problem.hasBias;
-  return !(splitsKInCore || splitsKOverCores || splitsSmallFloats ||
-           keepsBInL1 || decodes);
-}
-
-CubeTiling getDefaultTiling(const Chip &chip, const CubeProblem &problem) {
-  if (!chip.is910B || problem.batch > 1 || problem.elementBytes == 1)
-    return guessClosedDefault(chip, problem);
-  CubeProblem product = problem;
-  // Fractal operands can be cut along m and n at no cost, as those that are
-  // contiguous along an aligned k can. A convolution gets the vendor's rule for
-  // these.
-  if (problem.kind == CubeProblem::Kind::Conv) {
-    product.transposeB = true;
-    product.k = roundUp(problem.k, 256);
-  }
-  return fillL1(chip, problem, BlockChooser(chip, product).choose());
 }
 
 } // namespace aoe::npu

@@ -1,0 +1,190 @@
+#include "Measurements.h"
+#include "Shared.h"
+
+#include "aoe/Report/Plot.h"
+#include "aoe/Support/Files.h"
+
+using llvm::ArrayRef;
+using namespace aoe::npu;
+
+namespace aoe {
+namespace {
+
+using Kind = Observation::Kind;
+
+/// The chips with one kind of core, which share most constants.
+struct Family {
+  std::vector<Chip> chips;
+  std::vector<Observation> observations;
+  std::vector<Prediction> heldOut;
+};
+
+std::vector<Family> divide(const Measurements &measurements,
+                           bool startsAfresh) {
+  std::array<Family, 2> families;
+  std::vector<size_t> numbers;
+  for (auto [index, given] : llvm::enumerate(measurements.chips)) {
+    numbers.push_back(families[!given.is910B].chips.size());
+    Chip &chip = families[!given.is910B].chips.emplace_back(given);
+    if (startsAfresh)
+      chip.constants = {.clockRatio =
+                            chip.otherMegahertz > 0
+                                ? ratio(chip.otherMegahertz, chip.megahertz)
+                                : 1};
+    if (auto seen = measurements.megahertz.find(index);
+        seen != measurements.megahertz.end())
+      chip.constants.clockRatio = ratio(seen->second, chip.megahertz);
+    chip.isCalibrated = true;
+  }
+  for (Observation observation : measurements.observations) {
+    Family &family = families[!measurements.chips[observation.chip].is910B];
+    observation.chip = numbers[observation.chip];
+    family.observations.push_back(observation);
+  }
+  std::vector<Family> present;
+  llvm::copy_if(
+      families, std::back_inserter(present),
+      [](const Family &family) { return !family.observations.empty(); });
+  return present;
+}
+
+/// Chips without measurements get the median of their family's.
+std::string formatFamily(const Family &family) {
+  Chip typical = family.chips.front();
+  for (auto [index, constant] :
+       llvm::enumerate(listConstants(typical.constants))) {
+    std::vector<double> values;
+    for (Chip chip : family.chips)
+      values.push_back(*listConstants(chip.constants)[index].value);
+    *constant.value =
+        constant.scope == NamedConstant::Scope::Clock ? 1 : median(values);
+  }
+  std::string text = "\n" + formatConstants(typical, /*isForFamily=*/true);
+  for (const Chip &chip : family.chips)
+    text += "\n" + formatConstants(chip, /*isForFamily=*/false);
+  return text;
+}
+
+const char *nameWork(const Observation &observation) {
+  const auto *cube = std::get_if<CubeProblem>(&observation.problem);
+  if (!cube)
+    return "vector";
+  return cube->kind == CubeProblem::Kind::Conv ? "Conv" : "MatMul";
+}
+
+struct Errors {
+  std::vector<double> errors;
+  double measuredUs = 0, predictedUs = 0;
+};
+
+std::string describeErrors(ArrayRef<Family> families) {
+  std::map<std::string, Errors> bySource, byWork;
+  for (const Family &family : families) {
+    for (auto [observation, prediction] :
+         llvm::zip(family.observations, family.heldOut)) {
+      if (observation.kind == Kind::Tuned)
+        continue;
+      std::string source = fmt::format("{} ({})", observation.source,
+                                       family.chips[observation.chip].name);
+      for (Errors *sum : {&bySource[source], &byWork[nameWork(observation)]}) {
+        sum->errors.push_back(std::abs(prediction.us / observation.us - 1));
+        sum->measuredUs += double(observation.calls) * observation.us;
+        sum->predictedUs += double(observation.calls) * prediction.us;
+      }
+    }
+  }
+  std::string text = "Held-out rows | Count | Median error | 90th percentile | "
+                     "Error of the sum\n---|---|---|---|---\n";
+  for (const auto *group : {&bySource, &byWork})
+    for (const auto &[name, sum] : *group)
+      text += fmt::format("{}{} | {} | {:.1f}% | {:.1f}% | {:+.1f}%\n",
+                          group == &byWork ? "All " : "", toPrintable(name),
+                          sum.errors.size(), 100 * median(sum.errors),
+                          100 * quantile(sum.errors, 0.9),
+                          100 * (sum.predictedUs / sum.measuredUs - 1));
+  return text;
+}
+
+std::string describeRanking(const Family &family) {
+  std::string text;
+  RankingFigures figures =
+      judgeRanking(family.chips, family.observations, family.heldOut);
+  if (figures.shapes > 0)
+    text += fmt::format(
+        "\n- Among each shape's tilings, the median Spearman correlation is "
+        "{:.3f}.\n"
+        "- The first choice is within 10% of the fastest for {} of {} shapes.\n"
+        "- A gain is claimed for {}, of which {} measured more than 3% slower "
+        "than the default.\n"
+        "- {} measured more than 5% faster than the default, and {} of those "
+        "are missed.\n",
+        figures.medianSpearman, figures.goodChoices, figures.shapes,
+        countOf(figures.claimed, "tiling"), figures.wronglyClaimed,
+        countOf(figures.realGains, "tiling"), figures.missed);
+  int64_t tuned = 0, noSlower = 0;
+  for (auto [observation, prediction] :
+       llvm::zip(family.observations, family.heldOut)) {
+    tuned += observation.kind == Kind::Tuned;
+    noSlower += observation.kind == Kind::Tuned &&
+                prediction.us <= prediction.defaultUs;
+  }
+  if (tuned > 0)
+    text += fmt::format("- {} of {} from tuned banks are predicted to be no "
+                        "slower than the default.\n",
+                        noSlower, countOf(tuned, "record"));
+  return text;
+}
+
+std::string plot(ArrayRef<Family> families) {
+  std::map<std::string, report::Series> byWork;
+  for (const Family &family : families)
+    for (auto [observation, prediction] :
+         llvm::zip(family.observations, family.heldOut))
+      if (observation.kind != Kind::Tuned)
+        byWork[observation.kind == Kind::Tiling ? "MatMul, other tilings"
+                                                : nameWork(observation)]
+            .points.push_back({observation.us, prediction.us});
+  report::Plot plot{"Measured, us",
+                    "Predicted with the shape held out, us",
+                    {},
+                    {{1e-3, 1e-3}, {1e9, 1e9}}};
+  for (auto &[name, series] : llvm::reverse(byWork))
+    plot.series.push_back({name, series.points});
+  return renderSvg(plot);
+}
+
+} // namespace
+
+Error calibrate(Paths paths, const CalibrateOptions &options) {
+  Measurements measurements(options.chip);
+  for (const std::string &path : paths)
+    AOE_CHECK(measurements.read(path));
+  if (llvm::all_of(measurements.observations,
+                   [](const Observation &observation) {
+                     return observation.kind == Kind::Tuned;
+                   }))
+    return makeError("'{}' has no kernel with shapes and a time",
+                     paths.front());
+
+  std::vector<Family> families = divide(measurements, options.startsAfresh);
+  std::string text =
+      "# Written by 'aoe-bank calibrate'. Give it to soc-config.\n";
+  if (measurements.chips.size() == 1)
+    text += "\n" + formatHardware(measurements.chips.front());
+  std::string rankings;
+  for (Family &family : families) {
+    family.heldOut = crossValidate(family.chips, family.observations);
+    fitConstants(family.chips, family.observations);
+    setErrorBands(family.chips, family.observations, family.heldOut);
+    text += formatFamily(family);
+    rankings += describeRanking(family);
+  }
+  AOE_CHECK(writeFile(options.output, text));
+  if (!options.plot.empty())
+    AOE_CHECK(writeFile(options.plot, plot(families)));
+  (options.output == "-" ? llvm::errs() : llvm::outs())
+      << describeErrors(families) << rankings;
+  return Error::success();
+}
+
+} // namespace aoe

@@ -1,0 +1,202 @@
+#include "Measurements.h"
+
+#include "CannFiles.h"
+#include "Shared.h"
+
+#include "aoe/Support/TextFile.h"
+#include "aoe/Target/Ascend/Safety.h"
+#include "aoe/Target/Target.h"
+
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+using namespace aoe::npu;
+
+namespace aoe {
+
+using Kind = Observation::Kind;
+
+/// A model's weight meets many batch sizes, so all of those are one shape.
+static std::string nameShape(const CubeProblem &problem) {
+  return fmt::format("{}x{}", problem.n, problem.k);
+}
+
+static Expected<double> readTime(const TimesTable &table, StringRef column) {
+  AOE_TRY(std::optional<double> us,
+          table.csv.getNumber(table.csv.findColumn({column})));
+  if (us && !(*us > 0 && *us < 1e12))
+    return makeError("'{}' in the column '{}' is not a time", table.get(column),
+                     column);
+  return us.value_or(0);
+}
+
+size_t Measurements::addChip(const Chip &chip) {
+  auto found = llvm::find_if(
+      chips, [&](const Chip &known) { return known.name == chip.name; });
+  if (found == chips.end())
+    found = chips.insert(found, chip);
+  return found - chips.begin();
+}
+
+Error Measurements::addTiling(const TimesTable &table, size_t chip) {
+  AOE_TRY(auto row, table.readTiling());
+  AOE_TRY(double us, readTime(table, "time_us"));
+  AOE_TRY(double defaultUs, readTime(table, "default_us"));
+  const auto &[problem, tiling] = row;
+  if (defaultUs == 0)
+    return Error::success();
+  if (timedDefaults
+          .insert(chips[chip].name + formatRuntimeKbRecord(problem, {}))
+          .second)
+    observations.push_back({Kind::Default, chip, problem,
+                            getDefaultTiling(chips[chip], problem), defaultUs,
+                            0, "defaults, timed alone", 1, nameShape(problem)});
+  // On a shape that ignores the bank, the time is the default's.
+  if (us > 0 && !table.get("outcome").equals_insensitive("failed") &&
+      !table.get("responds").equals_insensitive("no") &&
+      !findViolation(chips[chip], problem, tiling))
+    observations.push_back({Kind::Tiling, chip, problem, tiling, us, defaultUs,
+                            "tilings", 1, nameShape(problem)});
+  return Error::success();
+}
+
+Error Measurements::addKernel(const profile::KernelRow &row, size_t chip,
+                              StringRef source, int64_t calls) {
+  if (row.durationUs <= 0)
+    return Error::success();
+  AOE_TRY(Problem problem, kernels.read(row));
+  Observation observation{Kind::Profiled, chip, problem,      {},
+                          row.durationUs, 0,    source.str(), calls};
+  if (const auto *cube = std::get_if<CubeProblem>(&problem)) {
+    observation.tiling = getDefaultTiling(chips[chip], *cube);
+    observation.shape = nameShape(*cube);
+  } else {
+    observation.shape = fmt::format("{} {}", row.type,
+                                    std::get<VectorProblem>(problem).elements);
+  }
+  observations.push_back(observation);
+  return Error::success();
+}
+
+Error Measurements::readTable(StringRef path, TimesTable &table) {
+  AOE_CHECK(table.checkColumns());
+  if (!table.csv.findColumn({"time_us"}))
+    return makeError("the table has no column 'time_us'");
+  auto readRow = [&]() -> Error {
+    AOE_TRY(const Chip *chip, cache.find(table.get("soc")));
+    if (table.hasTilings())
+      return addTiling(table, addChip(*chip));
+    AOE_TRY(profile::KernelRow row, table.readKernel());
+    AOE_TRY(row.durationUs, readTime(table, "time_us"));
+    AOE_TRY(double calls, readTime(table, "samples"));
+    StringRef source = table.get("source");
+    return addKernel(row, addChip(*chip),
+                     source.empty() ? llvm::sys::path::stem(path) : source,
+                     std::max<int64_t>(int64_t(calls), 1));
+  };
+  while (table.csv.next())
+    if (Error error = readRow())
+      return inContext(fmt::format("line {}", table.csv.getLine()),
+                       std::move(error));
+  return Error::success();
+}
+
+static Expected<std::string> nameChip(const profile::ChipEvidence &seen) {
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
+  context.loadDialect<ascend::AscendDialect>();
+  std::vector<std::string> names = findTargets(ascend::DeviceAttr::get(
+      &context, "", seen.cubeCores, seen.vectorCores, seen.megahertz));
+  if (names.empty())
+    return makeError("the profile does not show its chip; give --target");
+  // Chips that a profile cannot tell apart by cores and clock are alike to us.
+  for (const std::string &name : names)
+    if (findChip(name)->cubeCores != findChip(names[0])->cubeCores ||
+        findChip(name)->megahertz != findChip(names[0])->megahertz)
+      return makeError("the profile may be from {}; give --target",
+                       fmt::join(names, " or "));
+  return names.front();
+}
+
+Error Measurements::readProfile(StringRef path, StringRef text,
+                                StringRef source) {
+  std::map<std::string, std::pair<profile::KernelRow, std::vector<double>>>
+      distinct;
+  profile::ChipObserver observer;
+  auto onRow = [&](const profile::KernelRow &row) {
+    observer.observe(row);
+    std::string key = row.type.empty()
+                          ? StringRef(row.name).rtrim("0123456789").str()
+                          : row.type;
+    for (const profile::StoredTensor &tensor :
+         llvm::concat<const profile::StoredTensor>(row.inputs, row.outputs))
+      key += fmt::format(" {} {} {}", fmt::join(tensor.shape, ","), tensor.type,
+                         tensor.format);
+    if ((row.unit == profile::Unit::Cube ||
+         row.unit == profile::Unit::Vector) &&
+        !row.inputs.empty())
+      distinct.try_emplace(key, row, std::vector<double>())
+          .first->second.second.push_back(row.durationUs);
+    return Error::success();
+  };
+  AOE_CHECK(
+      profile::readKernelTable(text, onRow, [&](int64_t line, Error error) {
+        warn(fmt::format("{}:{}", path, line), toString(std::move(error)));
+      }));
+  profile::ChipEvidence seen = observer.conclude();
+  std::string name;
+  if (flags.target.empty() && flags.socConfig.empty())
+    AOE_CHECK(nameChip(seen).moveInto(name));
+  AOE_TRY(const Chip *found, cache.find(name));
+  size_t chip = addChip(*found);
+  if (seen.megahertz > 0)
+    megahertz[chip] = seen.megahertz;
+  for (auto &[row, times] : llvm::make_second_range(distinct)) {
+    row.durationUs = median(times);
+    if (Error error = addKernel(row, chip, source, int64_t(times.size())))
+      warn(path, fmt::format("'{}' is left out: {}", row.name,
+                             toString(std::move(error))));
+  }
+  return Error::success();
+}
+
+Error Measurements::readBank(StringRef path) {
+  return readCannFile(
+      path,
+      [&](int64_t line,
+          Expected<std::optional<RuntimeKbRecord>> parsed) -> Error {
+        if (!parsed)
+          return inContext(fmt::format("line {}", line), parsed.takeError());
+        if (!*parsed)
+          return Error::success();
+        AOE_TRY(const Chip *chip,
+                cache.find(getChipOfFileName(llvm::sys::path::filename(path))));
+        const RuntimeKbRecord &record = **parsed;
+        if (isDefaultKnown(*chip, record.problem) &&
+            !findViolation(*chip, record.problem, record.tiling))
+          observations.push_back({Kind::Tuned, addChip(*chip), record.problem,
+                                  record.tiling, 0, 0, "tuned", 1,
+                                  nameShape(record.problem)});
+        return Error::success();
+      });
+}
+
+Error Measurements::read(StringRef path) {
+  AOE_TRY(std::vector<std::string> files, profile::findKernelTables(path));
+  for (const std::string &file : files) {
+    AOE_TRY(std::string text, readTextFile(file));
+    auto readFile = [&]() -> Error {
+      if (StringRef(text).ltrim().starts_with("{"))
+        return readBank(file);
+      if (std::optional<TimesTable> table = TimesTable::open(text))
+        return readTable(file, *table);
+      if (profile::isKernelTable(text))
+        return readProfile(file, text, path);
+      return makeError("it is no profile, table of times or bank file");
+    };
+    if (Error error = readFile())
+      return inContext(fmt::format("'{}'", file), std::move(error));
+  }
+  return Error::success();
+}
+
+} // namespace aoe

@@ -1,0 +1,145 @@
+// The commands on our own bank's records.
+
+#include "Shared.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using llvm::StringRef;
+using namespace aoe::tuning;
+
+namespace aoe {
+
+static StringRef sourceOf(const Record &record) {
+  return record.isMeasured ? "measured" : "predicted";
+}
+
+static std::string describeTimes(const Record &record) {
+  return fmt::format("{:<9} {:>10.1f} us -> {:>10.1f} us", sourceOf(record),
+                     record.baselineUs, record.bestUs);
+}
+
+Expected<std::unique_ptr<Bank>> openExistingBank(StringRef path) {
+  StringRef folder = llvm::sys::path::filename(path) == Bank::fileName
+                         ? llvm::sys::path::parent_path(path)
+                         : path;
+  AOE_TRY(auto bank, Bank::openForReading(folder));
+  if (!bank)
+    return makeError("'{}' is not a bank: it has no {}", path, Bank::fileName);
+  return bank;
+}
+
+Error attachLines(Bank &bank, StringRef name, StringRef contents) {
+  AOE_TRY(auto files, bank.listAttachments());
+  std::string &kept = files[name.str()];
+  if (kept.empty())
+    return bank.attach(name, contents);
+  std::set<std::string> known;
+  for (StringRef line : llvm::split(dropByteOrderMark(kept), '\n'))
+    known.insert(line.trim().str());
+  for (StringRef line : llvm::split(dropByteOrderMark(contents), '\n'))
+    if (!line.trim().empty() && !known.contains(line.trim().str()))
+      kept += (kept.ends_with('\n') ? "" : "\n") + line.str() + "\n";
+  return bank.attach(name, kept);
+}
+
+Error listRecords(StringRef path) {
+  AOE_TRY(auto bank, openExistingBank(path));
+  AOE_TRY(auto records, bank->list());
+  AOE_TRY(auto files, bank->listAttachments());
+  for (const auto &[key, record] : records)
+    printLine("{}  {}", describeTimes(record), key);
+  for (const auto &[name, contents] : files)
+    printLine(
+        "imported  {}: {}", name,
+        countOf(int64_t(StringRef(contents).trim().count('\n')) + 1, "record"));
+  return Error::success();
+}
+
+Error showRecords(StringRef path, StringRef text) {
+  AOE_TRY(auto bank, openExistingBank(path));
+  AOE_TRY(auto records, bank->list());
+  std::erase_if(records, [&](const auto &entry) {
+    return !StringRef(entry.first).contains(text);
+  });
+  if (records.empty())
+    return makeError("no key in '{}' contains '{}'", path, text);
+  for (const auto &[key, record] : records)
+    llvm::outs() << llvm::formatv(
+        "{0:2}\n", llvm::json::Value(llvm::json::Object{
+                       {"key", toValidUtf8(key)},
+                       {"source", sourceOf(record)},
+                       {"baseline_us", record.baselineUs},
+                       {"best_us", record.bestUs},
+                       {"trials", record.trials},
+                       {"samples", record.samples},
+                       {"device", toValidUtf8(record.device)},
+                       {"toolchain", toValidUtf8(record.toolchain)},
+                       {"schedule", toJson(record.schedule)}}));
+  return Error::success();
+}
+
+using RecordMap = std::map<std::pair<std::string, bool>, Record>;
+
+static Expected<RecordMap> indexRecords(Bank &bank) {
+  AOE_TRY(auto records, bank.list());
+  RecordMap index;
+  for (const auto &[key, record] : records)
+    index[{key, record.isMeasured}] = record;
+  return index;
+}
+
+Error mergeBanks(Paths sources, StringRef folder) {
+  std::vector<std::pair<std::string, Record>> records;
+  std::vector<std::pair<std::string, std::string>> files;
+  for (const std::string &source : sources) {
+    AOE_TRY(auto other, openExistingBank(source));
+    AOE_TRY(auto itsRecords, other->list());
+    AOE_TRY(auto itsFiles, other->listAttachments());
+    llvm::append_range(records, itsRecords);
+    files.insert(files.end(), itsFiles.begin(), itsFiles.end());
+  }
+  AOE_TRY(auto bank, Bank::open(folder));
+  int64_t taken = 0;
+  AOE_CHECK(bank->inTransaction([&]() -> Error {
+    AOE_TRY(RecordMap kept, indexRecords(*bank));
+    for (const auto &[key, record] : records) {
+      // Times from different runs compare only through their own baselines.
+      auto [entry, isNew] = kept.try_emplace({key, record.isMeasured}, record);
+      if (!isNew && record.bestUs * entry->second.baselineUs >=
+                        entry->second.bestUs * record.baselineUs)
+        continue;
+      entry->second = record;
+      AOE_CHECK(bank->store(key, record));
+      ++taken;
+    }
+    for (const auto &[name, contents] : files)
+      AOE_CHECK(attachLines(*bank, name, contents));
+    return Error::success();
+  }));
+  printLine("Took {} of {} into '{}'.", taken,
+            countOf(int64_t(records.size()), "record"), folder);
+  return Error::success();
+}
+
+Error diffBanks(StringRef first, StringRef second) {
+  AOE_TRY(auto firstBank, openExistingBank(first));
+  AOE_TRY(auto secondBank, openExistingBank(second));
+  AOE_TRY(RecordMap before, indexRecords(*firstBank));
+  AOE_TRY(RecordMap after, indexRecords(*secondBank));
+  RecordMap all = before;
+  all.insert(after.begin(), after.end());
+  for (const auto &place : llvm::make_first_range(all)) {
+    if (before.contains(place) && after.contains(place) &&
+        before[place].schedule == after[place].schedule)
+      continue;
+    if (before.contains(place))
+      printLine("- {}  {}", describeTimes(before[place]), place.first);
+    if (after.contains(place))
+      printLine("+ {}  {}", describeTimes(after[place]), place.first);
+  }
+  return Error::success();
+}
+
+} // namespace aoe

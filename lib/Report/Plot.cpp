@@ -1,0 +1,121 @@
+#include "aoe/Report/Plot.h"
+
+#include "aoe/Support/Error.h"
+#include "aoe/Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+namespace aoe::report {
+namespace {
+
+constexpr double left = 64, right = 620, top = 14, bottom = 400;
+
+/// Whole decades, mapped onto pixels.
+struct Axis {
+  double start, end;
+  int least = INT_MAX, most = INT_MIN;
+
+  void include(double value) {
+    least = std::min(least, int(std::floor(std::log10(value))));
+    most = std::max(most, int(std::floor(std::log10(value))) + 1);
+  }
+  double place(double value) const {
+    return std::lerp(start, end, (std::log10(value) - least) / (most - least));
+  }
+};
+
+std::string escape(llvm::StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(toPrintable(text), stream);
+  return escaped;
+}
+
+std::string renderGrid(const Plot &plot, const Axis &x, const Axis &y) {
+  std::string lines, labels;
+  for (int decade = x.least; decade <= x.most; ++decade) {
+    double value = std::pow(10.0, decade);
+    lines += fmt::format("M{:.0f} {}V{}", x.place(value), top, bottom);
+    labels += fmt::format(
+        R"(<text x="{:.0f}" y="{}" text-anchor="middle">{:g}</text>)",
+        x.place(value), bottom + 16, value);
+  }
+  for (int decade = y.least; decade <= y.most; ++decade) {
+    double value = std::pow(10.0, decade);
+    lines += fmt::format("M{} {:.0f}H{}", left, y.place(value), right);
+    labels +=
+        fmt::format(R"(<text x="{}" y="{:.0f}" text-anchor="end">{:g}</text>)",
+                    left - 5, y.place(value) + 4, value);
+  }
+  return fmt::format(
+      R"svg(<path d="{}" stroke="#ddd"/>{}<text x="{}" y="{}" text-anchor="middle">{}</text>)svg"
+      R"svg(<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>)svg"
+      "\n",
+      lines, labels, (left + right) / 2, bottom + 34, escape(plot.xTitle),
+      (top + bottom) / 2, escape(plot.yTitle));
+}
+
+std::string renderSeries(const Series &series, size_t index, const Axis &x,
+                         const Axis &y) {
+  // These stay apart for colour-blind readers.
+  constexpr std::array colours{"#0072b2", "#e69f00", "#009e73",
+                               "#cc79a7", "#d55e00", "#56b4e9"};
+  const char *colour = colours[index % colours.size()];
+  double legend = top + 16 * double(index + 1);
+  std::string svg =
+      fmt::format(R"(<g fill="{}"><circle cx="{}" cy="{}" r="4"/>)", colour,
+                  left + 14, legend - 4);
+  std::string dots;
+  for (const Point &point : series.points) {
+    if (point.label.empty())
+      dots +=
+          fmt::format("M{:.0f} {:.0f}h0", x.place(point.x), y.place(point.y));
+    else
+      svg += fmt::format(
+          R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" opacity=".7"><title>{}</title></circle>)",
+          x.place(point.x), y.place(point.y), escape(point.label));
+  }
+  return svg +
+         fmt::format(
+             R"(</g><path d="{}" stroke="{}" stroke-width="3" stroke-linecap="round" opacity=".7"/>)"
+             R"(<text x="{}" y="{}">{}</text>)"
+             "\n",
+             dots, colour, left + 24, legend, escape(series.name));
+}
+
+} // namespace
+
+std::string renderSvg(const Plot &plot) {
+  Axis x{left, right}, y{bottom, top};
+  auto include = [&](const Point &point) {
+    x.include(point.x);
+    y.include(point.y);
+  };
+  for (const Series &series : plot.series)
+    llvm::for_each(series.points, include);
+  if (plot.anchor || x.least > x.most)
+    include(plot.anchor.value_or(Point()));
+
+  std::string svg =
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="650" height="445" viewBox="0 0 650 445" )"
+      R"(font-family="sans-serif" font-size="12"><rect width="650" height="445" fill="#fff"/>)"
+      "\n" +
+      renderGrid(plot, x, y);
+  for (auto [index, series] : llvm::enumerate(plot.series))
+    svg += renderSeries(series, index, x, y);
+  std::string corners;
+  for (const Point &point : plot.line)
+    corners +=
+        fmt::format("{:.1f},{:.1f} ", x.place(point.x), y.place(point.y));
+  // An inner viewport cuts the line off at the axes.
+  return svg +
+         fmt::format(
+             R"(<svg x="{0}" y="{1}" width="{2}" height="{3}" viewBox="{0} {1} {2} {3}">)"
+             R"(<polyline points="{4}" fill="none" stroke="#333"/></svg></svg>)"
+             "\n",
+             left, top, right - left, bottom - top, corners);
+}
+
+} // namespace aoe::report

@@ -1,0 +1,207 @@
+// Levenberg-Marquardt on the logarithms of the constants. The loss is the
+// absolute log error, so that a disturbed measurement counts for little.
+
+#include "aoe/Target/Ascend/Calibration.h"
+
+#include <Eigen/Cholesky>
+
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+namespace aoe::npu {
+namespace {
+
+using Kind = Observation::Kind;
+
+/// Errors below this are noise, and count as their square.
+constexpr double noise = 0.04;
+/// Moving a constant by a factor of e costs as much as this many rows that are
+/// off by that factor.
+constexpr double stiffness = 0.5;
+/// A profile's total counts as much as this many of its rows.
+constexpr double totalWeight = 20;
+constexpr int mostIterations = 40;
+
+struct Parameter {
+  /// Into `listConstants`, and the chip that it belongs to, unless it is all's.
+  size_t constant;
+  std::optional<size_t> chip;
+};
+
+class Fit {
+public:
+  Fit(llvm::MutableArrayRef<Chip> chips,
+      llvm::ArrayRef<Observation> observations)
+      : chips(chips), observations(observations) {
+    for (Chip &chip : chips)
+      constants.push_back(listConstants(chip.constants));
+    for (auto [index, constant] : llvm::enumerate(constants.front())) {
+      if (constant.scope == NamedConstant::Scope::Family)
+        parameters.push_back({index, std::nullopt});
+      for (size_t chip = 0;
+           constant.scope == NamedConstant::Scope::Chip && chip < chips.size();
+           ++chip)
+        parameters.push_back({index, chip});
+    }
+    for (const Observation &observation : observations) {
+      const auto *cube = std::get_if<CubeProblem>(&observation.problem);
+      defaults.push_back(observation.kind == Kind::Tuned
+                             ? getDefaultTiling(chips[observation.chip], *cube)
+                             : CubeTiling());
+      weights.push_back(weigh(observation));
+      if (observation.kind == Kind::Profiled)
+        measuredTotals[observation.source] +=
+            observation.us * double(observation.calls);
+    }
+    weights.resize(weights.size() + measuredTotals.size(), totalWeight);
+  }
+
+  void run() {
+    VectorXd start(parameters.size());
+    for (auto [index, parameter] : llvm::enumerate(parameters))
+      start[index] = std::log(
+          *constants[parameter.chip.value_or(0)][parameter.constant].value);
+    VectorXd point = start;
+    double damping = 10;
+    for (int iteration = 0; iteration < mostIterations; ++iteration) {
+      VectorXd residuals = findResiduals(point);
+      double loss = findLoss(residuals, point - start);
+      MatrixXd slopes = findSlopes(point, residuals);
+      VectorXd scales(residuals.size());
+      for (auto [row, weight] : llvm::enumerate(weights))
+        scales[row] = weight / std::hypot(residuals[row], noise);
+      MatrixXd curvature = slopes.transpose() * scales.asDiagonal() * slopes;
+      VectorXd gradient = slopes.transpose() * scales.cwiseProduct(residuals) +
+                          2 * stiffness * (point - start);
+      double gain = 0;
+      for (; gain <= 0 && damping < 1e7; damping *= gain > 0 ? 0.3 : 4) {
+        MatrixXd damped = curvature;
+        damped.diagonal().array() += 2 * stiffness + damping;
+        VectorXd next = point - damped.llt().solve(gradient);
+        // A loss that is not a number compares as no gain.
+        if (double nextLoss = findLoss(findResiduals(next), next - start);
+            nextLoss < loss) {
+          gain = loss - nextLoss;
+          point = next;
+        }
+      }
+      if (gain < 1e-4 * loss)
+        break;
+    }
+    assign(point);
+  }
+
+private:
+  /// Tilings near the default decide what we claim, and slow ones decide
+  /// nothing.
+  static double weigh(const Observation &observation) {
+    if (observation.kind == Kind::Tiling)
+      return observation.us < 2 * observation.defaultUs ? 1.5 : 0.7;
+    // Many of these defaults ran another kernel than the one that we state.
+    if (observation.kind == Kind::Default)
+      return 0.5;
+    return observation.kind == Kind::Tuned ? 5 : 1;
+  }
+
+  void assign(const VectorXd &point) {
+    for (auto [index, parameter] : llvm::enumerate(parameters))
+      for (size_t chip = 0; chip < chips.size(); ++chip)
+        if (parameter.chip.value_or(chip) == chip)
+          *constants[chip][parameter.constant].value = std::exp(point[index]);
+  }
+
+  double findResidual(size_t row) const {
+    const Observation &observation = observations[row];
+    const Chip &chip = chips[observation.chip];
+    const auto *cube = std::get_if<CubeProblem>(&observation.problem);
+    if (!cube)
+      return std::log(
+          estimateVector(chip, std::get<VectorProblem>(observation.problem))
+              .us /
+          observation.us);
+    double us = estimateCube(chip, *cube, observation.tiling).us;
+    if (observation.kind != Kind::Tuned)
+      return std::log(us / observation.us);
+    // A tuner keeps a tiling only for a gain that it can measure.
+    constexpr double leastTunedGain = 0.03;
+    return observation.tiling == defaults[row]
+               ? 0
+               : std::max(
+                     std::log(us /
+                              estimateCube(chip, *cube, defaults[row]).us) +
+                         leastTunedGain,
+                     0.0);
+  }
+
+  /// A row that is off several times over has a cause that no constant should
+  /// make up for.
+  void fillTotals(VectorXd &residuals) const {
+    constexpr double mostLogError = 2, fadeWidth = 0.5;
+    std::map<llvm::StringRef, double> totals;
+    for (auto [row, observation] : llvm::enumerate(observations)) {
+      double trust = std::clamp(
+          (mostLogError - std::abs(residuals[row])) / fadeWidth, 0.0, 1.0);
+      if (observation.kind == Kind::Profiled)
+        totals[observation.source] += std::exp(trust * residuals[row]) *
+                                      observation.us *
+                                      double(observation.calls);
+    }
+    for (auto [index, total] : llvm::enumerate(totals))
+      residuals[observations.size() + index] =
+          std::log(total.second / measuredTotals.at(total.first));
+  }
+
+  VectorXd findResiduals(const VectorXd &point) {
+    assign(point);
+    VectorXd residuals(weights.size());
+    for (size_t row = 0; row < observations.size(); ++row)
+      residuals[row] = findResidual(row);
+    fillTotals(residuals);
+    return residuals;
+  }
+
+  MatrixXd findSlopes(const VectorXd &point, const VectorXd &residuals) {
+    // Wide enough to see across the kinks where one pipe takes over from
+    // another.
+    constexpr double step = 0.002;
+    MatrixXd slopes(residuals.size(), point.size());
+    for (auto [column, parameter] : llvm::enumerate(parameters)) {
+      VectorXd moved = point;
+      moved[column] += step;
+      assign(moved);
+      VectorXd changed = residuals;
+      for (auto [row, observation] : llvm::enumerate(observations))
+        if (parameter.chip.value_or(observation.chip) == observation.chip)
+          changed[row] = findResidual(row);
+      fillTotals(changed);
+      slopes.col(column) = (changed - residuals) / step;
+    }
+    return slopes;
+  }
+
+  double findLoss(const VectorXd &residuals, const VectorXd &shift) const {
+    double loss = stiffness * shift.squaredNorm();
+    for (auto [row, weight] : llvm::enumerate(weights))
+      loss += weight * (std::hypot(residuals[row], noise) - noise);
+    return loss;
+  }
+
+  llvm::MutableArrayRef<Chip> chips;
+  llvm::ArrayRef<Observation> observations;
+  std::vector<std::vector<NamedConstant>> constants;
+  std::vector<Parameter> parameters;
+  std::vector<CubeTiling> defaults;
+  /// One for each observation, and then one for each profile's total.
+  std::vector<double> weights;
+  std::map<llvm::StringRef, double> measuredTotals;
+};
+
+} // namespace
+
+void fitConstants(llvm::MutableArrayRef<Chip> chips,
+                  llvm::ArrayRef<Observation> observations) {
+  if (!observations.empty())
+    Fit(chips, observations).run();
+}
+
+} // namespace aoe::npu

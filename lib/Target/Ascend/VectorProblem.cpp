@@ -1,0 +1,207 @@
+// Reads operators as work for the vector cores.
+
+#include "Problems.h"
+
+#include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Graph.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::npu {
+namespace {
+
+using enum VectorWork;
+
+/// Parts of operators' names, in ONNX and in CANN. The first that fits decides.
+constexpr std::pair<VectorWork, llvm::StringLiteral> workByName[] = {
+    {Attention, "Attention"},
+    {Quantization, "DynamicQuant"},
+    {Optimizer, "Apply Lamb"},
+    {Softmax, "Softmax"},
+    {Reduction, "LpNorm Reduce ArgM Loss Cumsum BiasAddGrad"},
+    {Normalization, "Norm BNTraining LRN"},
+    {Pool, "Pool TopK Sort Resize Upsample"},
+    {Gate, "Glu Rotary"},
+    {Blocking, "TransData"},
+    {Transpose, "Transpose Permute Depth"},
+    {Gather, "Gather Slice Index Embedding Strided Scatter"},
+    {Mish, "Mish Softplus"},
+    {Simple, "HardS IsNaN Logical Expand Relu Select"},
+    {Erf, "Gelu Erf Sin Cos"},
+    {Sigmoid, "Sigmoid Tanh Silu Swish Elu Selu"},
+    {Exponential, "Exp Log Sqrt Rsqrt Div Reciprocal Pow Mod"}};
+
+VectorWork classify(StringRef name) {
+  for (auto [work, words] : workByName)
+    for (StringRef word : llvm::split(words, ' '))
+      if (name.contains(word))
+        return work;
+  return name.contains_insensitive("gelu") ? Erf : Simple;
+}
+
+/// A profile may leave out the shape of an opaque operator's result.
+ArrayRef<int64_t> sizesOf(Value value) {
+  return typeOf(value).hasStaticShape() ? shapeOf(value) : ArrayRef<int64_t>();
+}
+
+int64_t elementsOf(Value value) { return product(sizesOf(value)); }
+
+int64_t bytesPerElement(Value value) {
+  Type element = getCompiledType(value).getElementType();
+  return element.isIntOrFloat()
+             ? std::clamp<int64_t>(getElementBytes(element), 1, 8)
+             : 1;
+}
+
+double bytesOf(Value value) {
+  return double(elementsOf(value)) * double(bytesPerElement(value));
+}
+
+Value findLargest(ValueRange values) {
+  return *llvm::max_element(
+      values, [](Value lhs, Value rhs) { return bytesOf(lhs) < bytesOf(rhs); });
+}
+
+int64_t countRowElements(Value value) {
+  return sizesOf(value).empty() ? 1
+                                : std::max<int64_t>(sizesOf(value).back(), 1);
+}
+
+/// Fused attention keeps eight statistics for each row of scores. Its sequences
+/// are taken to be equally long.
+double countScores(Operation *op, StringRef name) {
+  double scores = 0;
+  bool isCausal = false;
+  for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults())) {
+    ArrayRef<int64_t> shape = sizesOf(value);
+    if (shape.size() == 4 && shape[3] == 8 &&
+        typeOf(value).getElementType().isF32())
+      scores = double(elementsOf(value)) / 8 * double(shape[2]);
+    // CANN's stand-in for a triangular mask of any size.
+    isCausal |=
+        shape == ArrayRef<int64_t>{2048, 2048} && bytesPerElement(value) == 1;
+  }
+  // The gradient has five products where the forward pass has two.
+  return scores * (isCausal ? 0.5 : 1) * (name.ends_with("Grad") ? 2.5 : 1);
+}
+
+/// The runs of elements between which a smaller operand must be fetched anew.
+double countBroadcastRows(Operation *op) {
+  ArrayRef<int64_t> result = sizesOf(op->getResult(0));
+  int64_t elements = elementsOf(op->getResult(0));
+  int64_t shortest = elements;
+  for (Value operand : op->getOperands()) {
+    ArrayRef<int64_t> shape = sizesOf(operand);
+    if (elementsOf(operand) <= 1 || elementsOf(operand) >= elements)
+      continue;
+    int64_t run = 1;
+    std::optional<bool> isBroadcast;
+    for (size_t back = 1; back <= result.size(); ++back) {
+      int64_t size = result[result.size() - back];
+      bool isOne = back > shape.size() || shape[shape.size() - back] == 1;
+      if (size > 1 && isBroadcast.value_or(isOne) != isOne)
+        break;
+      if (size > 1)
+        isBroadcast = isOne;
+      run *= size;
+    }
+    shortest = std::min(shortest, run);
+  }
+  return shortest < elements ? ratio(elements, shortest) : 0;
+}
+
+void addWork(Operation *op, VectorProblem &problem) {
+  std::string name = getOperatorName(op);
+  VectorWork work = classify(name);
+  SmallVector<Value> values(op->getResults());
+  // A pool's gradient also takes a mask, of which it reads little.
+  if (work == Pool && op->getNumOperands() > 0)
+    values.push_back(op->getOperand(0));
+  else if (work != Gather || values.empty())
+    llvm::append_range(values, op->getOperands());
+  Value largest = findLargest(values);
+  auto elements = double(elementsOf(largest));
+  int64_t bytes = bytesPerElement(largest);
+  bool onlyMoves = llvm::is_contained({Transpose, Blocking, Gather}, work);
+  if (bytes == 8 && work == Simple && isElementwise(op) && !isa<CastOp>(op))
+    work = Wide;
+  // All but the simplest arithmetic is done in fp32, and bf16 has none of its
+  // own.
+  if (!onlyMoves &&
+      (work != Simple || typeOf(largest).getElementType().isBF16()))
+    bytes = 4;
+  bool normalizesRows = StringRef(name).contains("LayerNorm") ||
+                        StringRef(name).contains("RmsNorm");
+  if (normalizesRows ||
+      llvm::is_contained({Softmax, Quantization, Gate}, work) ||
+      isa<ReduceOp>(op)) {
+    problem.rowElements =
+        std::max(problem.rowElements, countRowElements(largest));
+    problem.reducedRows += elements / double(countRowElements(largest));
+  }
+  // Such a kernel adds and normalises first, which takes it two more sweeps.
+  if (normalizesRows && work == Quantization) {
+    problem.workBytes[size_t(Normalization)] += 2 * elements * double(bytes);
+    problem.reducedRows += 2 * elements / double(countRowElements(largest));
+  }
+  if (work == Attention)
+    elements = std::max(elements, countScores(op, name));
+  else if (auto pool = dyn_cast<PoolOp>(op))
+    elements = double(elementsOf(pool.getResult())) *
+               double(product(pool.getKernel()));
+  else if (work != Simple && !onlyMoves && StringRef(name).contains("Grad"))
+    elements *= 2;
+  if (isElementwise(op))
+    problem.broadcastRows += countBroadcastRows(op);
+  problem.workBytes[size_t(work)] += elements * double(bytes);
+}
+
+} // namespace
+
+VectorProblem readVectorProblem(const KernelView &kernel) {
+  std::string name = getOperatorName(kernel.main);
+  VectorWork work = classify(name);
+  VectorProblem problem;
+  auto walk = [&](Value value) {
+    if (elementsOf(value) < problem.elements)
+      return;
+    problem.elements = elementsOf(value);
+    problem.elementBytes = bytesPerElement(value);
+  };
+  for (Value result : kernel.outputs) {
+    problem.bytesWritten += bytesOf(result);
+    walk(result);
+  }
+  bool readsNothing =
+      isa<ShapeOp>(kernel.main) || name == "ZerosLike" || name == "OnesLike";
+  double read = 0;
+  for (Value operand : readsNothing ? ArrayRef<Value>() : kernel.inputs) {
+    bool readsPart = work == Gather || (work == Pool && read > 0);
+    read += readsPart ? std::min(bytesOf(operand), problem.bytesWritten)
+                      : bytesOf(operand);
+    if (!readsPart)
+      walk(operand);
+  }
+  problem.bytesRead = read;
+  if (llvm::none_of(kernel.outputs, [](Value result) {
+        return typeOf(result).hasStaticShape();
+      }))
+    problem.bytesWritten = double(problem.elements * problem.elementBytes);
+  // An optimiser updates all but the gradient in place, whatever it declares.
+  if (work == Optimizer)
+    problem.bytesWritten =
+        std::max(problem.bytesWritten,
+                 read - double(problem.elements * problem.elementBytes));
+  for (Operation *op : kernel.operators)
+    addWork(op, problem);
+  // One tile for each input that streams, one for the result, one of scratch.
+  constexpr int64_t maxStreams = 8;
+  problem.liveTiles = 2 + std::min(int64_t(kernel.inputs.size()), maxStreams);
+  return problem;
+}
+
+} // namespace aoe::npu
