@@ -114,9 +114,33 @@ double countBroadcastRows(Operation *op) {
   return shortest < elements ? ratio(elements, shortest) : 0;
 }
 
+/// Such a transpose is a strided copy, and needs no shuffle within a block.
+bool movesWholeRows(Operation *op) {
+  constexpr int64_t leastRow = 16;
+  auto transpose = dyn_cast<TransposeOp>(op);
+  if (!transpose || countRowElements(transpose.getInput()) < leastRow)
+    return false;
+  auto rank = int64_t(sizesOf(transpose.getInput()).size());
+  return transpose.getPermutation(rank).back() == rank - 1;
+}
+
+/// The operands that are written into the first one, if `op` updates that in
+/// place. It then touches no more of it than they cover.
+ValueRange findUpdates(Operation *op) {
+  std::string name = getOperatorName(op);
+  bool isInPlace = llvm::any_of(
+      llvm::split("IndexPut Inplace ScatterUpdate ScatterAdd ScatterNdUpdate "
+                  "ScatterNdAdd",
+                  ' '),
+      [&](StringRef start) { return StringRef(name).starts_with(start); });
+  return isInPlace && op->getNumOperands() > 1
+             ? ValueRange(op->getOperands().drop_front())
+             : ValueRange();
+}
+
 void addWork(Operation *op, VectorProblem &problem) {
   std::string name = getOperatorName(op);
-  VectorWork work = classify(name);
+  VectorWork work = movesWholeRows(op) ? Gather : classify(name);
   SmallVector<Value> values(op->getResults());
   // A pool's gradient also takes a mask, of which it reads little.
   if (work == Pool && op->getNumOperands() > 0)
@@ -166,6 +190,15 @@ VectorProblem readVectorProblem(const KernelView &kernel) {
   std::string name = getOperatorName(kernel.main);
   VectorWork work = classify(name);
   VectorProblem problem;
+  if (ValueRange updates = findUpdates(kernel.main);
+      !updates.empty() && kernel.operators.size() == 1) {
+    Value largest = findLargest(updates);
+    problem.elements = elementsOf(largest);
+    problem.elementBytes = bytesPerElement(largest);
+    problem.bytesRead = 2 * bytesOf(largest);
+    problem.bytesWritten = problem.workBytes[size_t(Gather)] = bytesOf(largest);
+    return problem;
+  }
   auto walk = [&](Value value) {
     if (elementsOf(value) < problem.elements)
       return;
