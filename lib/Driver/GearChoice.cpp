@@ -129,7 +129,7 @@ GearCandidates listGearCandidates(const ObservedShapes &observed) {
        steps /= 2) {
     result.isComplete = false;
     shapes.clear();
-    for (auto [given, calls] : observed) {
+    for (const auto &[given, calls] : observed) {
       Extents sizes = given;
       for (auto [size, limit] : llvm::zip(sizes, largest))
         size = std::min(

@@ -138,9 +138,10 @@ Expected<ObservedShapes> observeProfile(StringRef text, const Axes &axes) {
       byOperand;
   auto onRow = [&](const profile::KernelRow &row) {
     for (auto [position, tensor] : llvm::enumerate(row.inputs))
-      if (std::optional<Extents> sizes =
-              axes.match(axes.plan.openAxes.front().input, tensor.shape);
-          sizes && (sizes = axes.expand(*sizes)))
+      if (std::optional<Extents> matched =
+              axes.match(axes.plan.openAxes.front().input, tensor.shape),
+          sizes = matched ? axes.expand(*matched) : std::nullopt;
+          sizes)
         ++byOperand[fmt::format("{} {} {}",
                                 row.type.empty()
                                     ? StringRef(row.name).rtrim("0123456789")

@@ -33,13 +33,6 @@ details p { font-size: .85rem; max-width: 40rem; overflow-wrap: anywhere; }
 </style>
 )html";
 
-static std::string escape(llvm::StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(toPrintable(text), stream);
-  return escaped;
-}
-
 static std::string element(llvm::StringRef tag, llvm::StringRef markup,
                            bool isNumeric = false) {
   return fmt::format("<{0}{1}>{2}</{0}>", tag,
@@ -49,10 +42,10 @@ static std::string element(llvm::StringRef tag, llvm::StringRef markup,
 static std::string renderRow(const Section &section, const Row &row) {
   std::string details;
   for (const std::string &line : row.details)
-    details += element("p", escape(line));
+    details += element("p", escapeForHtml(line));
   std::string cells;
   for (auto [column, cell] : llvm::zip(section.columns, row.cells)) {
-    std::string markup = escape(cell);
+    std::string markup = escapeForHtml(cell);
     if (cells.empty() && !details.empty())
       markup = element("details", element("summary", markup).append(details));
     cells += element("td", markup, column.isNumeric);
@@ -63,13 +56,14 @@ static std::string renderRow(const Section &section, const Row &row) {
 static std::string renderSection(const Section &section) {
   std::string header;
   for (const Column &column : section.columns)
-    header += element("th", escape(column.title), column.isNumeric);
+    header += element("th", escapeForHtml(column.title), column.isNumeric);
   std::string rows = element("tr", header) + "\n";
   for (const Row &row : section.rows)
     rows += renderRow(section, row);
-  return element("section", element("h2", escape(section.title)) +
-                                element("p", escape(section.explanation)) +
-                                element("table", rows)) +
+  return element("section",
+                 element("h2", escapeForHtml(section.title)) +
+                     element("p", escapeForHtml(section.explanation)) +
+                     element("table", rows)) +
          "\n";
 }
 
@@ -112,15 +106,17 @@ std::string renderHtml(const Result &result) {
   Document document = describe(result);
   std::string facts;
   for (const std::string &fact : document.facts)
-    facts += element("li", escape(fact));
+    facts += element("li", escapeForHtml(fact));
   for (const std::string &warning : document.warnings)
-    facts += element("li", element("strong", "Warning: ") + escape(warning));
+    facts +=
+        element("li", element("strong", "Warning: ") + escapeForHtml(warning));
   for (const auto &[label, text] : document.nextSteps)
-    facts += element("li", label + ": " + element("code", escape(text)));
-  std::string page = fmt::format(
-      "{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<p "
-      "class=\"headline\">{2}</p>\n<ul>{3}</ul>\n",
-      head, escape(document.title), escape(document.headline), facts);
+    facts += element("li", label + ": " + element("code", escapeForHtml(text)));
+  std::string page =
+      fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<p "
+                  "class=\"headline\">{2}</p>\n<ul>{3}</ul>\n",
+                  head, escapeForHtml(document.title),
+                  escapeForHtml(document.headline), facts);
   for (const Section &section : document.sections)
     page += renderSection(section);
   return page + renderRoofline(result) + "</body>\n</html>\n";

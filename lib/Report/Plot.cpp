@@ -26,13 +26,6 @@ struct Axis {
   }
 };
 
-std::string escape(llvm::StringRef text) {
-  std::string escaped;
-  llvm::raw_string_ostream stream(escaped);
-  llvm::printHTMLEscaped(toPrintable(text), stream);
-  return escaped;
-}
-
 std::string renderGrid(const Plot &plot, const Axis &x, const Axis &y) {
   std::string lines, labels;
   for (int decade = x.least; decade <= x.most; ++decade) {
@@ -53,8 +46,9 @@ std::string renderGrid(const Plot &plot, const Axis &x, const Axis &y) {
       R"svg(<path d="{}" stroke="#ddd"/>{}<text x="{}" y="{}" text-anchor="middle">{}</text>)svg"
       R"svg(<text transform="translate(14 {}) rotate(-90)" text-anchor="middle">{}</text>)svg"
       "\n",
-      lines, labels, (left + right) / 2, bottom + 34, escape(plot.xTitle),
-      (top + bottom) / 2, escape(plot.yTitle));
+      lines, labels, (left + right) / 2, bottom + 34,
+      escapeForHtml(plot.xTitle), (top + bottom) / 2,
+      escapeForHtml(plot.yTitle));
 }
 
 std::string renderSeries(const Series &series, size_t index, const Axis &x,
@@ -75,14 +69,14 @@ std::string renderSeries(const Series &series, size_t index, const Axis &x,
     else
       svg += fmt::format(
           R"(<circle cx="{:.1f}" cy="{:.1f}" r="4" opacity=".7"><title>{}</title></circle>)",
-          x.place(point.x), y.place(point.y), escape(point.label));
+          x.place(point.x), y.place(point.y), escapeForHtml(point.label));
   }
   return svg +
          fmt::format(
              R"(</g><path d="{}" stroke="{}" stroke-width="3" stroke-linecap="round" opacity=".7"/>)"
              R"(<text x="{}" y="{}">{}</text>)"
              "\n",
-             dots, colour, left + 24, legend, escape(series.name));
+             dots, colour, left + 24, legend, escapeForHtml(series.name));
 }
 
 } // namespace

@@ -28,6 +28,13 @@ llvm::StringRef dropByteOrderMark(llvm::StringRef text) {
   return text;
 }
 
+std::string escapeForHtml(llvm::StringRef text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(toPrintable(text), stream);
+  return escaped;
+}
+
 std::string quoteForShell(llvm::StringRef word) {
   auto holdsOnly = [&](llvm::StringRef marks) {
     return llvm::all_of(word, [&](char character) {

@@ -17,18 +17,18 @@ struct ChipFlags {
   std::string target, socConfig;
 };
 
-Error listRecords(llvm::StringRef bank);
+Error listRecords(llvm::StringRef bankPath);
 /// Prints in full the records whose key contains `text`.
-Error showRecords(llvm::StringRef bank, llvm::StringRef text);
-Error mergeBanks(Paths sources, llvm::StringRef bank);
+Error showRecords(llvm::StringRef bankPath, llvm::StringRef text);
+Error mergeBanks(Paths sources, llvm::StringRef bankFolder);
 Error diffBanks(llvm::StringRef first, llvm::StringRef second);
 
 /// Each path is one of CANN's bank files, or a folder with some below it.
 Error checkCannFiles(Paths paths, const ChipFlags &chip);
-Error importCannFiles(Paths paths, llvm::StringRef bank);
-Error exportCannFiles(llvm::StringRef bank, llvm::StringRef output,
-                      const ChipFlags &chip, bool exportsUnchecked);
-Error removeExported(llvm::StringRef folder);
+Error importCannFiles(Paths paths, llvm::StringRef bankFolder);
+Error exportCannFiles(llvm::StringRef bankPath, llvm::StringRef output,
+                      const ChipFlags &chipFlags, bool exportsUnchecked);
+Error removeExported(llvm::StringRef path);
 
 Error predictTable(llvm::StringRef path, llvm::StringRef output,
                    const ChipFlags &chip);

@@ -17,6 +17,9 @@ std::string toPrintable(llvm::StringRef text);
 /// Drops the byte order mark that Windows editors put before UTF-8 text.
 llvm::StringRef dropByteOrderMark(llvm::StringRef text);
 
+/// Printable text, for an HTML or SVG element or attribute.
+std::string escapeForHtml(llvm::StringRef text);
+
 /// Quotes `word` for a POSIX shell, where it needs that.
 std::string quoteForShell(llvm::StringRef word);
 

@@ -144,13 +144,13 @@ static Expected<std::string> readForImport(StringRef path) {
   return readTextFile(path);
 }
 
-Error importCannFiles(Paths paths, StringRef folder) {
+Error importCannFiles(Paths paths, StringRef bankFolder) {
   AOE_TRY(std::vector<std::string> files, findCannFiles(paths));
   std::vector<std::string> texts;
   for (const std::string &file : files) {
     AOE_TRY(texts.emplace_back(), readForImport(file));
   }
-  AOE_TRY(auto bank, tuning::Bank::open(folder));
+  AOE_TRY(auto bank, tuning::Bank::open(bankFolder));
   return bank->inTransaction([&]() -> Error {
     for (auto [file, text] : llvm::zip(files, texts))
       AOE_CHECK(attachLines(*bank, filename(file), text));
@@ -176,9 +176,9 @@ static Error exportImported(tuning::Bank &bank, StringRef output) {
   });
 }
 
-Error exportCannFiles(StringRef path, StringRef output, const ChipFlags &flags,
-                      bool exportsUnchecked) {
-  AOE_TRY(auto bank, openExistingBank(path));
+Error exportCannFiles(StringRef bankPath, StringRef output,
+                      const ChipFlags &chipFlags, bool exportsUnchecked) {
+  AOE_TRY(auto bank, openExistingBank(bankPath));
   AOE_CHECK(exportImported(*bank, output));
   AOE_TRY(auto records, bank->list());
   std::map<std::string, std::vector<Offer>> offersByChip;
@@ -195,12 +195,13 @@ Error exportCannFiles(StringRef path, StringRef output, const ChipFlags &flags,
           tuning::fromSchedule<CubeTiling>(record.schedule));
   }
   for (const auto &[name, offers] : offersByChip) {
-    if (!flags.target.empty() && findChip(flags.target) != findChip(name))
+    if (!chipFlags.target.empty() &&
+        findChip(chipFlags.target) != findChip(name))
       continue;
-    AOE_TRY(Chip chip, resolveChip(name, flags.socConfig));
+    AOE_TRY(Chip chip, resolveChip(name, chipFlags.socConfig));
     AOE_TRY(auto reasons,
             exportTilings(chip, offers,
-                          {path.str(), output.str(), exportsUnchecked}));
+                          {bankPath.str(), output.str(), exportsUnchecked}));
     int64_t written = 0;
     for (auto [offer, reason] : llvm::zip(offers, reasons)) {
       written += offer.tiling && reason.empty();

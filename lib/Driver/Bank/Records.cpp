@@ -44,8 +44,8 @@ Error attachLines(Bank &bank, StringRef name, StringRef contents) {
   return bank.attach(name, kept);
 }
 
-Error listRecords(StringRef path) {
-  AOE_TRY(auto bank, openExistingBank(path));
+Error listRecords(StringRef bankPath) {
+  AOE_TRY(auto bank, openExistingBank(bankPath));
   AOE_TRY(auto records, bank->list());
   AOE_TRY(auto files, bank->listAttachments());
   for (const auto &[key, record] : records)
@@ -57,14 +57,14 @@ Error listRecords(StringRef path) {
   return Error::success();
 }
 
-Error showRecords(StringRef path, StringRef text) {
-  AOE_TRY(auto bank, openExistingBank(path));
+Error showRecords(StringRef bankPath, StringRef text) {
+  AOE_TRY(auto bank, openExistingBank(bankPath));
   AOE_TRY(auto records, bank->list());
   std::erase_if(records, [&](const auto &entry) {
     return !StringRef(entry.first).contains(text);
   });
   if (records.empty())
-    return makeError("no key in '{}' contains '{}'", path, text);
+    return makeError("no key in '{}' contains '{}'", bankPath, text);
   for (const auto &[key, record] : records)
     llvm::outs() << llvm::formatv(
         "{0:2}\n", llvm::json::Value(llvm::json::Object{
@@ -90,7 +90,7 @@ static Expected<RecordMap> indexRecords(Bank &bank) {
   return index;
 }
 
-Error mergeBanks(Paths sources, StringRef folder) {
+Error mergeBanks(Paths sources, StringRef bankFolder) {
   std::vector<std::pair<std::string, Record>> records;
   std::vector<std::pair<std::string, std::string>> files;
   for (const std::string &source : sources) {
@@ -100,7 +100,7 @@ Error mergeBanks(Paths sources, StringRef folder) {
     llvm::append_range(records, itsRecords);
     files.insert(files.end(), itsFiles.begin(), itsFiles.end());
   }
-  AOE_TRY(auto bank, Bank::open(folder));
+  AOE_TRY(auto bank, Bank::open(bankFolder));
   int64_t taken = 0;
   AOE_CHECK(bank->inTransaction([&]() -> Error {
     AOE_TRY(RecordMap kept, indexRecords(*bank));
@@ -119,7 +119,7 @@ Error mergeBanks(Paths sources, StringRef folder) {
     return Error::success();
   }));
   printLine("Took {} of {} into '{}'.", taken,
-            countOf(int64_t(records.size()), "record"), folder);
+            countOf(int64_t(records.size()), "record"), bankFolder);
   return Error::success();
 }
 

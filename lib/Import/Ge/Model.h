@@ -90,7 +90,7 @@ struct DescFields {
 Expected<Desc> makeDesc(const DescFields &fields, mlir::MLIRContext *context);
 
 /// Takes each of CANN's spellings, such as DT_FLOAT16, FLOAT16 and float16.
-mlir::Type parseElement(llvm::StringRef name, mlir::MLIRContext *context);
+mlir::Type parseElement(llvm::StringRef spelling, mlir::MLIRContext *context);
 
 /// For the numbers of the schema's enum, and of the runtime's.
 llvm::StringRef nameOfSchemaType(int64_t code);

@@ -27,7 +27,7 @@ public:
   Desc describeSource(size_t node) const;
 
   /// A node's outputs, each unranked unless the source gives its shape.
-  llvm::SmallVector<mlir::TensorType> declareOutputs(size_t node) const;
+  llvm::SmallVector<mlir::TensorType> declareOutputs(size_t index) const;
 
   /// The nodes, with producers first.
   std::vector<size_t> order;

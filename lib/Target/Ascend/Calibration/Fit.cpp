@@ -74,7 +74,7 @@ public:
       VectorXd gradient = slopes.transpose() * scales.cwiseProduct(residuals) +
                           2 * stiffness * (point - start);
       double gain = 0;
-      for (; gain <= 0 && damping < 1e7; damping *= gain > 0 ? 0.3 : 4) {
+      while (gain <= 0 && damping < 1e7) {
         MatrixXd damped = curvature;
         damped.diagonal().array() += 2 * stiffness + damping;
         VectorXd next = point - damped.llt().solve(gradient);
@@ -84,6 +84,7 @@ public:
           gain = loss - nextLoss;
           point = next;
         }
+        damping *= gain > 0 ? 0.3 : 4;
       }
       if (gain < 1e-4 * loss)
         break;
