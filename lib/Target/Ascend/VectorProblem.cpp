@@ -117,11 +117,16 @@ double countBroadcastRows(Operation *op) {
 /// Such a transpose is a strided copy, and needs no shuffle within a block.
 bool movesWholeRows(Operation *op) {
   constexpr int64_t leastRow = 16;
-  auto transpose = dyn_cast<TransposeOp>(op);
-  if (!transpose || countRowElements(transpose.getInput()) < leastRow)
+  if (classify(getOperatorName(op)) != Transpose || op->getNumOperands() == 0 ||
+      op->getNumResults() == 0 ||
+      countRowElements(op->getOperand(0)) < leastRow)
     return false;
-  auto rank = int64_t(sizesOf(transpose.getInput()).size());
-  return transpose.getPermutation(rank).back() == rank - 1;
+  auto rank = int64_t(sizesOf(op->getOperand(0)).size());
+  if (auto transpose = dyn_cast<TransposeOp>(op))
+    return transpose.getPermutation(rank).back() == rank - 1;
+  // A profile's shapes leave the order open where two axes are equally long.
+  return countRowElements(op->getResult(0)) ==
+         countRowElements(op->getOperand(0));
 }
 
 /// The operands that are written into the first one, if `op` updates that in
