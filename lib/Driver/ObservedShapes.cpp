@@ -128,6 +128,8 @@ Expected<Extents> parseLine(StringRef text, Graph graph, const Axes &axes) {
       values.append(*sizes);
     }
   }
+  if (values.empty())
+    return makeError("'{}' names no input with an open axis", text.trim());
   return values;
 }
 
