@@ -11,6 +11,8 @@ add_executable(aoe-unit-tests
   Unit/Target/Ascend/RuntimeKbTest.cpp
   Unit/Target/Ascend/SafetyTest.cpp
   Unit/Target/Host/KernelTest.cpp
+  Unit/Target/Host/MachineTest.cpp
+  Unit/Target/Host/RoutinesTest.cpp
   Unit/Target/Host/ThreadPoolTest.cpp
   Unit/Tuning/BankTest.cpp
   Unit/Tuning/ExploreTest.cpp

@@ -43,3 +43,4 @@ config.substitutions += [
     ("%{shared}", shlex.quote(config.shared)),
     ("%{onnx-cases}", ONNX_CASES),
 ]
+config.environment["AOE_CACHE_DIR"] = "none"

@@ -37,15 +37,18 @@ int main(int argc, char **argv) {
       cl::init(defaults.tolerance), ours);
   cl::opt<bool> benchmarks(
       "bench", cl::desc("Time the model, and print one line of JSON"), ours);
-  cl::opt<double> benchSeconds("bench-seconds",
-                               cl::desc("How long --bench runs the model"),
-                               cl::init(defaults.benchSeconds), ours);
+  cl::opt<double> benchSeconds(
+      "bench-seconds", cl::desc("How long --bench and --profile run the model"),
+      cl::init(defaults.benchSeconds), ours);
+  cl::opt<bool> profiles(
+      "profile",
+      cl::desc("Time each task in the running model, and print a table"), ours);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(
       argc, argv, "Runs or times a model on this machine's processor.\n");
   return mlir::failed(
              aoe::runModel({model, testData, outputFolder, bank, threads,
-                            tolerance, benchmarks, benchSeconds}))
+                            tolerance, benchmarks, benchSeconds, profiles}))
              ? EXIT_FAILURE
              : EXIT_SUCCESS;
 }

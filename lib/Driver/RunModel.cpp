@@ -1,10 +1,12 @@
 #include "TestData.h"
 
+#include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Dialect/Ascend/Specialize.h"
 #include "aoe/Driver/Commands.h"
 #include "aoe/Driver/Session.h"
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Stopwatch.h"
+#include "aoe/Support/Text.h"
 #include "aoe/Target/Host/CompiledModel.h"
 #include "aoe/Target/Host/HostTarget.h"
 
@@ -107,6 +109,43 @@ Error benchmark(host::CompiledModel &model, Graph graph,
   return Error::success();
 }
 
+Error profile(host::CompiledModel &model, ArrayRef<Tensor> inputs,
+              double seconds, const host::Machine &machine) {
+  DenseMap<Operation *, std::vector<double>> samples;
+  Stopwatch total;
+  do
+    AOE_CHECK(model
+                  .run(inputs, [&](Operation *op,
+                                   double us) { samples[op].push_back(us); })
+                  .takeError());
+  while (total.seconds() < seconds);
+  std::map<std::string, std::pair<double, int64_t>> byTask;
+  for (const auto &[op, times] : samples) {
+    std::string name = "views";
+    if (auto subgraph = dyn_cast<SubgraphOp>(op)) {
+      TaskIdentity identity = host::identifyHostTask(subgraph, machine);
+      name = fmt::format(
+          "{}({}) -> {}", identity.op, fmt::join(identity.inputs, ", "),
+          fmt::join(llvm::map_to_vector(op->getResults(),
+                                        [](Value result) {
+                                          return formatType(typeOf(result));
+                                        }),
+                    ", "));
+    }
+    byTask[name].first += median(times);
+    ++byTask[name].second;
+  }
+  std::vector<std::pair<std::string, std::pair<double, int64_t>>> rows(
+      byTask.begin(), byTask.end());
+  std::ranges::sort(rows, std::greater(),
+                    [](const auto &row) { return row.second; });
+  llvm::outs() << "Measured us  Calls  Task\n";
+  for (const auto &[name, sum] : rows)
+    llvm::outs() << fmt::format("{:11.1f}  {:5}  {}\n", sum.first, sum.second,
+                                toPrintable(name));
+  return Error::success();
+}
+
 Error compareAndWrite(Graph graph, ArrayRef<Tensor> outputs, StringRef testData,
                       const RunOptions &options) {
   Error mismatch = testData.empty() ? Error::success()
@@ -145,6 +184,8 @@ Error runLoaded(Session &session, const RunOptions &options,
   double compileSeconds = sinceStart.seconds();
   AOE_TRY(Tensors outputs, model->run(inputs));
   AOE_CHECK(compareAndWrite(graph, outputs, testData, options));
+  if (options.profiles)
+    AOE_CHECK(profile(*model, inputs, options.benchSeconds, machine));
   if (!options.benchmarks)
     return Error::success();
   return benchmark(*model, graph, inputs, options.benchSeconds, compileSeconds,

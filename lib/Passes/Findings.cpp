@@ -214,6 +214,10 @@ static report::TaskResult describeTask(const TaskGroup &group,
       .trials = tuning.getTrials(),
       .observedUs = group.observedUs,
       .schedule = getSchedule(first).value_or(tuning::Schedule())};
+  if (DenseI64ArrayAttr pairs = tuning.getProgress())
+    for (int64_t index = 0; index + 1 < pairs.size(); index += 2)
+      task.progress.emplace_back(pairs[index],
+                                 toMicroseconds(pairs[index + 1]));
   for (SubgraphOp place : group.places)
     task.names.push_back(getNodeNames(place.getMainOperator()).front());
   for (Operation *op : first.getOperators())

@@ -18,8 +18,8 @@ void markUntuned(const TaskGroup &group, TaskStatus status, TimeSource source,
                  StringRef reason) {
   for (SubgraphOp place : group.places) {
     place.removeScheduleAttr();
-    place.setTuningAttr(
-        TuningAttr::get(place.getContext(), status, source, 0, 0, 0, reason));
+    place.setTuningAttr(TuningAttr::get(place.getContext(), status, source, 0,
+                                        0, 0, reason, nullptr));
   }
 }
 
@@ -45,13 +45,21 @@ void attach(const TaskGroup &group, const Outcome &outcome) {
     note = "the budget ended before its turn";
   else if (note.empty() && record.trials == 0)
     note = "it has no alternatives that we can compare with the default";
+  Extents pairs;
+  for (auto [trial, us] : outcome.progress)
+    pairs.append({trial, toNanoseconds(us)});
+  auto progress =
+      pairs.empty()
+          ? nullptr
+          : DenseI64ArrayAttr::get(group.places.front()->getContext(), pairs);
   for (SubgraphOp place : group.places) {
     setSchedule(place, record.schedule);
     place.setTuningAttr(TuningAttr::get(
         place.getContext(), statusOf(outcome.kind),
         record.isMeasured ? TimeSource::Measured : TimeSource::Predicted,
         toNanoseconds(record.baselineUs), toNanoseconds(record.bestUs),
-        outcome.kind == Outcome::Kind::Banked ? 0 : record.trials, note));
+        outcome.kind == Outcome::Kind::Banked ? 0 : record.trials, note,
+        progress));
   }
 }
 

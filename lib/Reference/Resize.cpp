@@ -41,19 +41,13 @@ static float roundToNearest(Rounding mode, float source) {
   llvm_unreachable("unhandled rounding");
 }
 
-static std::vector<double> resizeAxis(ResizeOp op,
-                                      const std::vector<double> &values,
-                                      AroundAxis shape, int64_t to,
-                                      float scale) {
+static std::vector<double> resizeAxis(const std::vector<double> &values,
+                                      AroundAxis shape,
+                                      llvm::ArrayRef<ResizeSample> samples) {
+  auto to = int64_t(samples.size());
   std::vector<double> result(shape.outer * to * shape.inner);
   for (int64_t index = 0; index < to; ++index) {
-    float source =
-        sourceOf(op.getCoordinates(), index, shape.length, to, scale);
-    if (op.getKind() == ResizeKind::Nearest)
-      source = roundToNearest(op.getRounding(), source);
-    double clamped = std::clamp<double>(source, 0, double(shape.length - 1));
-    auto below = int64_t(clamped);
-    double weight = clamped - double(below);
+    auto [below, weight] = samples[index];
     for (int64_t outer = 0; outer < shape.outer; ++outer) {
       const double *low = &values[(outer * shape.length + below) * shape.inner];
       double *target = &result[(outer * to + index) * shape.inner];
@@ -74,10 +68,8 @@ Error compute(ResizeOp op, Operands in, Tensor &out) {
   Extents shape(in[0].getShape());
   for (int64_t axis = int64_t(shape.size()) - 1; axis >= 0; --axis) {
     int64_t to = out.getShape()[axis];
-    auto scale =
-        float(in[1].isFloat() ? in[1].getFloat(axis) : ratio(to, shape[axis]));
-    if (scale != 1)
-      values = resizeAxis(op, values, AroundAxis(shape, axis), to, scale);
+    values = resizeAxis(values, AroundAxis(shape, axis),
+                        listResizeSamples(op, in[1], axis, shape[axis], to));
     shape[axis] = to;
   }
   for (int64_t index = 0; index < out.size(); ++index)
@@ -86,3 +78,24 @@ Error compute(ResizeOp op, Operands in, Tensor &out) {
 }
 
 } // namespace aoe::reference
+
+std::vector<aoe::ResizeSample>
+aoe::listResizeSamples(ResizeOp op, const Tensor &target, int64_t axis,
+                       int64_t from, int64_t to) {
+  auto scale =
+      float(target.isFloat() ? target.getFloat(axis) : ratio(to, from));
+  std::vector<ResizeSample> samples;
+  for (int64_t index = 0; index < to; ++index) {
+    if (scale == 1) {
+      samples.push_back({index, 0});
+      continue;
+    }
+    float source =
+        reference::sourceOf(op.getCoordinates(), index, from, to, scale);
+    if (op.getKind() == ResizeKind::Nearest)
+      source = reference::roundToNearest(op.getRounding(), source);
+    double clamped = std::clamp<double>(source, 0, double(from - 1));
+    samples.push_back({int64_t(clamped), clamped - std::floor(clamped)});
+  }
+  return samples;
+}

@@ -102,6 +102,45 @@ static std::string renderRoofline(const Result &result) {
          "\n";
 }
 
+/// The best time against the trials, for the tasks that take most of the time.
+static std::string renderProgress(const Result &result) {
+  constexpr size_t mostTasks = 6;
+  std::vector<const TaskResult *> tasks;
+  for (const TaskResult &task : result.tasks)
+    if (!task.progress.empty() && task.progress.front().second > 0 &&
+        task.trials > 0)
+      tasks.push_back(&task);
+  if (tasks.empty())
+    return "";
+  std::ranges::sort(tasks, std::greater(), [](const TaskResult *task) {
+    return task->baselineUs * double(task->count);
+  });
+  tasks.resize(std::min(tasks.size(), mostTasks));
+  Plot plot{.xTitle = "Trials",
+            .yTitle = "Best measured time, % of the default's",
+            .anchor = Point{1, 100},
+            .isLinear = true};
+  for (const TaskResult *task : tasks) {
+    Series series{
+        fmt::format("{}({})", task->op, fmt::join(task->inputs, ", ")),
+        {},
+        /*isStaircase=*/true};
+    for (auto [trial, us] : task->progress)
+      series.points.push_back(
+          {double(trial), 100 * us / task->progress.front().second});
+    series.points.push_back({double(task->trials), series.points.back().y});
+    plot.series.push_back(series);
+  }
+  return element(
+             "section",
+             element("h2", "Search") +
+                 element("p",
+                         "These are the times from screening, which flatter a "
+                         "winner. The tables have its second measurement.") +
+                 renderSvg(plot)) +
+         "\n";
+}
+
 std::string renderHtml(const Result &result) {
   Document document = describe(result);
   std::string facts;
@@ -119,7 +158,8 @@ std::string renderHtml(const Result &result) {
                   escapeForHtml(document.headline), facts);
   for (const Section &section : document.sections)
     page += renderSection(section);
-  return page + renderRoofline(result) + "</body>\n</html>\n";
+  return page + renderRoofline(result) + renderProgress(result) +
+         "</body>\n</html>\n";
 }
 
 } // namespace aoe::report

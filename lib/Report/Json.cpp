@@ -99,6 +99,14 @@ private:
       fixed("bytes", task.bytes);
     }
     attribute("trials", task.trials);
+    if (!task.progress.empty())
+      attributeArray("progress", [&] {
+        for (const auto &step : task.progress)
+          object([&] {
+            attribute("trial", step.first);
+            time("best_us", step.second);
+          });
+      });
     attributeObject("schedule", [&] {
       for (const auto &[name, number] : task.schedule)
         attribute(toValidUtf8(name), number);

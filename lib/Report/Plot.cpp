@@ -12,31 +12,50 @@ namespace {
 
 constexpr double left = 64, right = 620, top = 14, bottom = 400;
 
-/// Whole decades, mapped onto pixels.
+/// Whole decades, or round steps from 0, mapped onto pixels.
 struct Axis {
   double start, end;
-  int least = INT_MAX, most = INT_MIN;
+  bool isLinear;
+  double least = INFINITY, most = 0;
 
   void include(double value) {
-    least = std::min(least, int(std::floor(std::log10(value))));
-    most = std::max(most, int(std::floor(std::log10(value))) + 1);
+    least = std::min(least, value);
+    most = std::max(most, value);
   }
+
+  /// Widens the axis to its outermost ticks.
+  void settle() {
+    if (isLinear) {
+      double step = std::pow(10.0, std::floor(std::log10(most)));
+      step /= most < 2 * step ? 5 : most < 5 * step ? 2 : 1;
+      for (int count = 0; ticks.empty() || ticks.back() < most; ++count)
+        ticks.push_back(count * step);
+    } else {
+      for (int decade = int(std::floor(std::log10(least)));
+           ticks.empty() || ticks.back() <= most; ++decade)
+        ticks.push_back(std::pow(10.0, decade));
+    }
+  }
+
   double place(double value) const {
-    return std::lerp(start, end, (std::log10(value) - least) / (most - least));
+    return std::lerp(start, end,
+                     isLinear ? value / ticks.back()
+                              : std::log(value / ticks.front()) /
+                                    std::log(ticks.back() / ticks.front()));
   }
+
+  std::vector<double> ticks;
 };
 
 std::string renderGrid(const Plot &plot, const Axis &x, const Axis &y) {
   std::string lines, labels;
-  for (int decade = x.least; decade <= x.most; ++decade) {
-    double value = std::pow(10.0, decade);
+  for (double value : x.ticks) {
     lines += fmt::format("M{:.0f} {}V{}", x.place(value), top, bottom);
     labels += fmt::format(
         R"(<text x="{:.0f}" y="{}" text-anchor="middle">{:g}</text>)",
         x.place(value), bottom + 16, value);
   }
-  for (int decade = y.least; decade <= y.most; ++decade) {
-    double value = std::pow(10.0, decade);
+  for (double value : y.ticks) {
     lines += fmt::format("M{} {:.0f}H{}", left, y.place(value), right);
     labels +=
         fmt::format(R"(<text x="{}" y="{:.0f}" text-anchor="end">{:g}</text>)",
@@ -57,13 +76,19 @@ std::string renderSeries(const Series &series, size_t index, const Axis &x,
   constexpr std::array colours{"#0072b2", "#e69f00", "#009e73",
                                "#cc79a7", "#d55e00", "#56b4e9"};
   const char *colour = colours[index % colours.size()];
-  double legend = top + 16 * double(index + 1);
+  // Staircases start at the top.
+  double legend =
+      (series.isStaircase ? bottom - 110 : top) + 16 * double(index + 1);
   std::string svg =
       fmt::format(R"(<g fill="{}"><circle cx="{}" cy="{}" r="4"/>)", colour,
                   left + 14, legend - 4);
   std::string dots;
   for (const Point &point : series.points) {
-    if (point.label.empty())
+    if (series.isStaircase)
+      dots += fmt::format(
+          fmt::runtime(dots.empty() ? "M{:.0f} {:.1f}" : "H{:.0f}V{:.1f}"),
+          x.place(point.x), y.place(point.y));
+    else if (point.label.empty())
       dots +=
           fmt::format("M{:.0f} {:.0f}h0", x.place(point.x), y.place(point.y));
     else
@@ -73,7 +98,7 @@ std::string renderSeries(const Series &series, size_t index, const Axis &x,
   }
   return svg +
          fmt::format(
-             R"(</g><path d="{}" stroke="{}" stroke-width="3" stroke-linecap="round" opacity=".7"/>)"
+             R"(</g><path d="{}" fill="none" stroke="{}" stroke-width="3" stroke-linecap="round" opacity=".7"/>)"
              R"(<text x="{}" y="{}">{}</text>)"
              "\n",
              dots, colour, left + 24, legend, escapeForHtml(series.name));
@@ -82,7 +107,7 @@ std::string renderSeries(const Series &series, size_t index, const Axis &x,
 } // namespace
 
 std::string renderSvg(const Plot &plot) {
-  Axis x{left, right}, y{bottom, top};
+  Axis x{left, right, plot.isLinear}, y{bottom, top, plot.isLinear};
   auto include = [&](const Point &point) {
     x.include(point.x);
     y.include(point.y);
@@ -91,6 +116,8 @@ std::string renderSvg(const Plot &plot) {
     llvm::for_each(series.points, include);
   if (plot.anchor || x.least > x.most)
     include(plot.anchor.value_or(Point()));
+  x.settle();
+  y.settle();
 
   std::string svg =
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="650" height="445" viewBox="0 0 650 445" )"

@@ -107,6 +107,9 @@ TaskIdentity identifyByStructure(SubgraphOp subgraph, StringRef target,
   for (unsigned index = 0; index < subgraph.getNumResults(); ++index)
     parts.back() += spellLayout(subgraph.getResultLayout(index));
 
+  if (std::optional<Residence> residence = subgraph.getWeightsIn())
+    parts.push_back("weights in " + stringifyEnum(*residence).str());
+
   Operation *main = subgraph.getMainOperator();
   TaskIdentity identity{fmt::to_string(fmt::join(parts, "; ")),
                         getOperatorName(main)};

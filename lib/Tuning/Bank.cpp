@@ -28,6 +28,12 @@ CREATE TABLE records (
   created     TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
   PRIMARY KEY (key, source)
 );
+CREATE TABLE trials (
+  setting TEXT NOT NULL,
+  key     TEXT NOT NULL,
+  samples TEXT NOT NULL,
+  PRIMARY KEY (setting, key)
+);
 CREATE TABLE attachments (
   name     TEXT PRIMARY KEY,
   contents TEXT NOT NULL
@@ -179,6 +185,38 @@ Expected<std::vector<std::pair<std::string, Record>>> Bank::list() {
   if (status != SQLITE_DONE)
     return lastError();
   return records;
+}
+
+Error Bank::storeTrials(StringRef setting, StringRef key,
+                        llvm::ArrayRef<Trial> trials) {
+  std::vector<std::string> samples;
+  for (const Trial &trial : trials)
+    samples.push_back(fmt::format(
+        "[[{:.3g}],[{:.3g}],[{:.3f}]]", fmt::join(trial.features.task, ","),
+        fmt::join(trial.features.schedule, ","), trial.error));
+  Statement insert(database, "INSERT OR REPLACE INTO trials VALUES (?, ?, ?)",
+                   setting, key, fmt::format("[{}]", fmt::join(samples, ",")));
+  return insert.step() == SQLITE_DONE ? Error::success() : lastError();
+}
+
+Expected<std::vector<Trial>> Bank::listTrials(StringRef setting) {
+  Statement query(database,
+                  "SELECT key, samples FROM trials WHERE setting = ? ORDER BY "
+                  "rowid DESC LIMIT 1000",
+                  setting);
+  using Samples = std::vector<std::vector<std::vector<double>>>;
+  std::vector<Trial> trials;
+  int status = 0;
+  // They are only hints, so a damaged one is left out.
+  while ((status = query.step()) == SQLITE_ROW)
+    for (const auto &parts :
+         llvm::expectedToOptional(llvm::json::parse<Samples>(query.getText(1)))
+             .value_or(Samples()))
+      if (parts.size() == 3 && parts[2].size() == 1)
+        trials.push_back({query.getText(0), {parts[0], parts[1]}, parts[2][0]});
+  if (status != SQLITE_DONE)
+    return lastError();
+  return trials;
 }
 
 Expected<std::map<std::string, std::string>> Bank::listAttachments() {

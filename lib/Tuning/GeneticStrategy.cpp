@@ -13,7 +13,7 @@ public:
       : knobSizes(knobSizes) {}
 
   Point propose(Random &random) override {
-    if (population.size() < populationSize || random.fraction() < immigration)
+    if (population.size() < leastParents || random.fraction() < immigration)
       return drawUniformly(knobSizes, random);
     Point child = select(random);
     const Point &other = select(random);
@@ -34,8 +34,14 @@ public:
       population.erase(std::prev(population.end()));
   }
 
+  /// A few dozen measurements cannot carry a large population.
+  void startMeasuring() override {
+    population.clear();
+    populationSize = 6;
+    leastParents = 1;
+  }
+
 private:
-  static constexpr size_t populationSize = 32;
   static constexpr double immigration = 0.3;
 
   /// The winner of a tournament of two.
@@ -55,6 +61,7 @@ private:
 
   std::vector<size_t> knobSizes;
   std::multimap<double, Point> population;
+  size_t populationSize = 32, leastParents = populationSize;
 };
 
 } // namespace

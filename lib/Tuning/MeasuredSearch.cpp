@@ -1,13 +1,11 @@
-#include "ModelCorrection.h"
+#include "Proposer.h"
 #include "Search.h"
 
 #include "aoe/Support/Math.h"
 #include "aoe/Support/Stopwatch.h"
 #include "aoe/Support/Text.h"
-#include "aoe/Tuning/Explore.h"
 
 #include <cmath>
-#include <set>
 
 namespace aoe::tuning {
 namespace {
@@ -36,23 +34,26 @@ double noiseFloor(std::vector<double> logRatios) {
   return std::max({std::abs(bias), spread, leastNoise});
 }
 
-/// The funnel: rank by the corrected cost model, measure the best few against
-/// the incumbent, and correct the model by what was measured.
+/// Measures what the proposer picks against the incumbent, and tells it the
+/// results.
 class MeasuredSearch final : public Search {
 public:
-  MeasuredSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
-                 uint64_t seed)
-      : task(task), strategies(strategies), random(seed),
-        fallback(predictDefault(task)), best(fallback.schedule),
-        bestUs(fallback.bestUs), tried{best} {}
+  MeasuredSearch(const Task &task, const TunerOptions &options, uint64_t seed,
+                 std::vector<Trial> &experience)
+      : task(task), trialLimit(options.trials), fallback(predictDefault(task)),
+        best(fallback.schedule), bestUs(fallback.bestUs),
+        proposer(task, options.strategies, seed, experience) {}
 
   Error step() override {
     Stopwatch stopwatch;
     if (!std::exchange(isProbed, true)) {
       AOE_TRY(obstacle, task.runner->findObstacle());
     }
+    // A cheap first step lets every task have one before the budget ends.
+    int64_t count = std::min(progress.empty() ? 1 : measuredPerStep,
+                             trialLimit.value_or(INT64_MAX) - trials);
     std::vector<Candidate> batch =
-        obstacle.empty() ? chooseBatch() : std::vector<Candidate>();
+        obstacle.empty() ? proposer.choose(count) : std::vector<Candidate>();
     isExhausted = batch.empty();
     if (isExhausted)
       return Error::success();
@@ -65,7 +66,7 @@ public:
     ++fruitlessSteps;
     for (auto [candidate, result] : llvm::zip(batch, llvm::drop_begin(results)))
       if (result.isDiscarded || results[0].isDiscarded)
-        tried.erase(candidate.schedule);
+        proposer.putBack(candidate);
     discardedSteps =
         llvm::any_of(results, std::mem_fn(&Measurement::isDiscarded))
             ? discardedSteps + 1
@@ -75,8 +76,11 @@ public:
         retreat(results[0].failure);
       return Error::success();
     }
-    if (steps++ == 0)
+    if (progress.empty()) {
       bestUs = median(results[0].samplesUs);
+      progress.emplace_back(0, bestUs);
+      proposer.observe({{}, best}, bestUs);
+    }
     // Times are kept relative to the incumbent's, which cancels the clock's
     // drift.
     double incumbentUs = bestUs;
@@ -84,6 +88,7 @@ public:
          llvm::zip(batch, llvm::drop_begin(results))) {
       if (result.isDiscarded)
         continue;
+      ++trials;
       if (result.samplesUs.empty())
         failures.push_back(result.failure);
       else
@@ -95,10 +100,12 @@ public:
 
   bool isDone() const override {
     return defaultFails || isExhausted || discardedSteps >= patience ||
-           (fruitlessSteps >= patience && listNeighbours().empty());
+           (trialLimit
+                ? trials >= *trialLimit
+                : fruitlessSteps >= patience && !proposer.hasOpenNeighbours());
   }
   double getBestUs() const override { return bestUs; }
-  int64_t getTrials() const override { return int64_t(tried.size()) - 1; }
+  int64_t getTrials() const override { return trials; }
   double getSecondsToConclude() const override {
     return best == fallback.schedule ? stepSeconds / 2 : stepSeconds;
   }
@@ -131,6 +138,7 @@ public:
         outcome.record.bestUs = baselineUs * std::exp(logRatio);
       }
     }
+    outcome.progress = progress;
     outcome.failure = obstacle;
     if (!failures.empty())
       outcome.failure = fmt::format(
@@ -140,77 +148,18 @@ public:
   }
 
 private:
-  static constexpr size_t rankedPerStep = 300;
-  static constexpr size_t measuredPerStep = 4;
+  static constexpr int64_t measuredPerStep = 4;
   static constexpr int patience = 8;
   /// A smaller gain in one screening is as likely to be noise.
   static constexpr double leastGain = 0.01;
 
-  /// The untried schedules one legal step from the best point, in one knob.
-  /// Measuring them finds what the model ranks too low ever to be picked.
-  std::vector<Candidate> listNeighbours() const {
-    std::vector<Knob> knobs = task.space->getKnobs();
-    std::vector<Candidate> neighbours;
-    for (size_t knob = 0; knob < bestPoint.size(); ++knob) {
-      for (int direction : {-1, 1}) {
-        Point point = bestPoint;
-        std::optional<Schedule> schedule;
-        while (!schedule && (point[knob] += direction) < knobs[knob].size())
-          schedule = decodePoint(*task.space, knobs, point);
-        if (schedule && !tried.contains(*schedule))
-          neighbours.push_back({point, *schedule, estimate(point, *schedule)});
-      }
-    }
-    return neighbours;
-  }
-
-  double estimate(const Point &point, const Schedule &schedule) const {
-    return task.model->predictUs(schedule) * correction.getFactor(point);
-  }
-
-  std::vector<Candidate> chooseBatch() {
-    std::vector<Candidate> ranked =
-        explore(*task.space, strategies, rankedPerStep, random,
-                [&](const Point &point, const Schedule &schedule) {
-                  return estimate(point, schedule);
-                });
-    std::erase_if(ranked, [&](const Candidate &candidate) {
-      return tried.contains(candidate.schedule);
-    });
-    // A cheap first step lets every task have one before the budget ends.
-    size_t count = steps == 0 ? 1 : measuredPerStep;
-    std::vector<Candidate> batch = listNeighbours();
-    std::ranges::sort(batch, {}, &Candidate::cost);
-    batch.resize(
-        std::min(batch.size(), fruitlessSteps < patience ? count / 2 : count));
-    std::erase_if(batch, [&](const Candidate &candidate) {
-      return !tried.insert(candidate.schedule).second;
-    });
-    // The top ranks are near copies of each other, so later picks reach
-    // further.
-    for (size_t reach = 1; batch.size() < count && !ranked.empty();
-         reach = std::min(4 * reach, rankedPerStep)) {
-      auto pick = ranked.begin() +
-                  ptrdiff_t(random.below(std::min(reach, ranked.size())));
-      if (tried.insert(pick->schedule).second)
-        batch.push_back(*pick);
-      ranked.erase(pick);
-    }
-    return batch;
-  }
-
   void observe(const Candidate &candidate, double timeUs) {
-    if (!candidate.point.empty())
-      correction.learn(candidate.point,
-                       timeUs / task.model->predictUs(candidate.schedule));
-    if (!candidate.point.empty() && timeUs < bestPointUs * (1 - leastGain)) {
-      bestPoint = candidate.point;
-      bestPointUs = timeUs;
-    }
+    proposer.observe(candidate, timeUs);
     if (timeUs < bestUs * (1 - leastGain)) {
       best = candidate.schedule;
       bestUs = timeUs;
       fruitlessSteps = 0;
+      progress.emplace_back(trials, bestUs);
     }
   }
 
@@ -222,20 +171,16 @@ private:
   }
 
   const Task &task;
-  std::vector<StrategyKind> strategies;
-  Random random;
+  std::optional<int64_t> trialLimit;
   Record fallback;
   Schedule best;
   double bestUs;
-  std::set<Schedule> tried;
-  /// The best that the knobs have given, which may be worse than the default.
-  Point bestPoint;
-  double bestPointUs = INFINITY;
+  Proposer proposer;
+  std::vector<std::pair<int64_t, double>> progress;
   std::string obstacle;
-  ModelCorrection correction;
   std::vector<std::string> failures;
   double stepSeconds = 0;
-  int steps = 0;
+  int64_t trials = 0;
   int fruitlessSteps = 0;
   int discardedSteps = 0;
   bool isProbed = false;
@@ -245,10 +190,11 @@ private:
 
 } // namespace
 
-std::unique_ptr<Search>
-createMeasuredSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
-                     uint64_t seed) {
-  return std::make_unique<MeasuredSearch>(task, strategies, seed);
+std::unique_ptr<Search> createMeasuredSearch(const Task &task,
+                                             const TunerOptions &options,
+                                             uint64_t seed,
+                                             std::vector<Trial> &experience) {
+  return std::make_unique<MeasuredSearch>(task, options, seed, experience);
 }
 
 } // namespace aoe::tuning

@@ -31,9 +31,11 @@ Record predictDefault(const Task &task);
 std::unique_ptr<Search>
 createPredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
                       uint64_t seed);
-std::unique_ptr<Search>
-createMeasuredSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
-                     uint64_t seed);
+/// It learns from `experience`, and adds its own trials to that.
+std::unique_ptr<Search> createMeasuredSearch(const Task &task,
+                                             const TunerOptions &options,
+                                             uint64_t seed,
+                                             std::vector<Trial> &experience);
 
 } // namespace aoe::tuning
 

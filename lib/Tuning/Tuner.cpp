@@ -9,6 +9,11 @@
 namespace aoe::tuning {
 namespace {
 
+/// Trials say something about each other only within one of these.
+std::string findSetting(const Task &task) {
+  return task.runner->getDevice() + "; " + task.model->getVersion();
+}
+
 /// Divides the budget among the searches: each gets one step, the costliest
 /// first, and after that time in proportion to its share of the model's time.
 class TaskScheduler {
@@ -16,15 +21,20 @@ public:
   TaskScheduler(Bank *bank, const TunerOptions &options)
       : bank(bank), options(options) {}
 
-  void add(const Task &task, Outcome &outcome) {
+  Error add(const Task &task, Outcome &outcome) {
+    if (task.runner && bank && !experience.contains(findSetting(task)))
+      AOE_CHECK(bank->listTrials(findSetting(task))
+                    .moveInto(experience[findSetting(task)]));
     uint64_t seed =
         llvm::xxh3_64bits(task.family.empty() ? task.key : task.family) ^
         options.seed;
     jobs.push_back(
         {&task, &outcome,
-         task.runner ? createMeasuredSearch(task, options.strategies, seed)
+         task.runner ? createMeasuredSearch(task, options, seed,
+                                            experience[findSetting(task)])
                      : createPredictedSearch(task, options.strategies, seed)});
     enqueue(jobs.size() - 1);
+    return Error::success();
   }
 
   /// Returns whether every search came to its own end.
@@ -97,7 +107,16 @@ private:
     AOE_TRY(*job.outcome, job.search->conclude());
     if (!bank || job.outcome->kind == Outcome::Kind::Failed)
       return Error::success();
-    return bank->store(job.task->key, job.outcome->record);
+    return bank->inTransaction([&]() -> Error {
+      AOE_CHECK(bank->store(job.task->key, job.outcome->record));
+      if (!job.task->runner)
+        return Error::success();
+      std::vector<Trial> own;
+      llvm::copy_if(
+          experience[findSetting(*job.task)], std::back_inserter(own),
+          [&](const Trial &trial) { return trial.key == job.task->key; });
+      return bank->storeTrials(findSetting(*job.task), job.task->key, own);
+    });
   }
 
   void reportProgress() const {
@@ -111,6 +130,7 @@ private:
   Bank *bank;
   const TunerOptions &options;
   Stopwatch stopwatch;
+  std::map<std::string, std::vector<Trial>> experience;
   std::vector<Job> jobs;
   std::priority_queue<Claim> queue;
   /// What concluding the unfinished searches will take.
@@ -124,8 +144,8 @@ Expected<std::optional<Record>> findUsableRecord(Bank &bank, const Task &task) {
   // Where there is hardware to ask, a prediction is no answer.
   AOE_TRY(std::optional<Record> record,
           bank.find(task.key, task.runner ? "" : task.model->getVersion()));
-  if (record && record->schedule != task.space->getDefault() &&
-      llvm::errorToBool(task.space->check(record->schedule)))
+  if (record && llvm::errorToBool(task.space->check(record->schedule)) &&
+      record->schedule != task.space->getDefault())
     return std::nullopt;
   return record;
 }
@@ -144,7 +164,7 @@ Expected<TunerResult> tune(llvm::ArrayRef<Task> tasks, Bank *bank,
       continue;
     }
     outcome.record = predictDefault(task);
-    scheduler.add(task, outcome);
+    AOE_CHECK(scheduler.add(task, outcome));
   }
   AOE_TRY(bool isComplete, scheduler.run());
   result.isCutShort = !isComplete;

@@ -33,6 +33,8 @@ struct RunOptions {
   double tolerance = 1e-3;
   bool benchmarks = false;
   double benchSeconds = 2;
+  /// Whether to print the time of each task.
+  bool profiles = false;
 };
 
 /// Runs a model on the host. Fails if an output differs from the stored one.

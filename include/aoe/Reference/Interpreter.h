@@ -23,6 +23,18 @@ bool hasKernel(ascend::OpaqueOp op);
 /// input.
 Error checkRunnable(ascend::Graph graph);
 
+/// Where one position of a resized axis falls in the input: `weight` of the way
+/// from `below` to the next.
+struct ResizeSample {
+  int64_t below;
+  double weight;
+};
+
+/// `target` is the operand of that name, and `to` the result's size on `axis`.
+std::vector<ResizeSample> listResizeSamples(ascend::ResizeOp op,
+                                            const Tensor &target, int64_t axis,
+                                            int64_t from, int64_t to);
+
 /// The elementwise functions, on one floating-point element.
 double applyUnary(ascend::UnaryKind kind, double x, double alpha = 0,
                   double beta = 0);

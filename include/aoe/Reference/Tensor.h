@@ -9,6 +9,8 @@ namespace aoe {
 class Tensor {
 public:
   Tensor() = default;
+  /// `storage` must be large enough, and `type` supported.
+  Tensor(mlir::RankedTensorType type, std::shared_ptr<char> storage);
 
   /// Whether a tensor can hold elements of this type.
   static bool supports(mlir::Type element);
@@ -46,8 +48,6 @@ public:
 
 private:
   enum class Format : uint8_t { Bool, Signed, Unsigned, F16, BF16, F32, F64 };
-
-  Tensor(mlir::RankedTensorType type, std::shared_ptr<char> storage);
 
   mlir::RankedTensorType type;
   std::shared_ptr<char> storage;

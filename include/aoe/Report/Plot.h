@@ -16,6 +16,8 @@ struct Point {
 struct Series {
   std::string name;
   std::vector<Point> points;
+  /// Whether each point's y holds until the next one.
+  bool isStaircase = false;
 };
 
 /// A scatter plot on logarithmic axes, which span its points. All are positive.
@@ -26,6 +28,8 @@ struct Plot {
   std::vector<Point> line;
   /// One more point that the axes must span.
   std::optional<Point> anchor;
+  /// Makes both axes linear, and start at 0.
+  bool isLinear = false;
 };
 
 /// Stands alone as a file, and inside a page.

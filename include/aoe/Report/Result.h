@@ -44,6 +44,8 @@ struct TaskResult {
   /// Nine in ten measurements are within a factor of one plus this; 0 for one.
   double error = 0;
   double flops = 0, bytes = 0;
+  /// The default's time, and each better one that a measured trial found.
+  std::vector<std::pair<int64_t, double>> progress;
 
   bool isTimed() const { return baselineUs > 0; }
 };

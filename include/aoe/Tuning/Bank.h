@@ -1,7 +1,7 @@
 #ifndef AOE_TUNING_BANK_H
 #define AOE_TUNING_BANK_H
 
-#include "aoe/Tuning/Schedule.h"
+#include "aoe/Tuning/Task.h"
 
 #include <memory>
 #include <optional>
@@ -23,6 +23,14 @@ struct Record {
   std::string device;
   /// The compiler of a measurement, or the cost model of a prediction.
   std::string toolchain;
+};
+
+/// One measurement, as the learned cost model needs it.
+struct Trial {
+  std::string key;
+  Features features;
+  /// The logarithm of its time over the analytic model's.
+  double error = 0;
 };
 
 /// Tuning results by task key, in an SQLite file. Several processes may share
@@ -51,6 +59,13 @@ public:
 
   /// Every record that is not damaged, by key, with measurements first.
   Expected<std::vector<std::pair<std::string, Record>>> list();
+
+  /// `setting` names the device and the model. These replace the task's earlier
+  /// trials.
+  Error storeTrials(llvm::StringRef setting, llvm::StringRef key,
+                    llvm::ArrayRef<Trial> trials);
+  /// Those of the tasks that were tuned last.
+  Expected<std::vector<Trial>> listTrials(llvm::StringRef setting);
 
   /// Files of another tool's records, kept byte for byte under their names.
   Expected<std::map<std::string, std::string>> listAttachments();

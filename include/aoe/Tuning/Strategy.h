@@ -35,6 +35,10 @@ public:
 
   /// Tells of a legal point's cost, whichever strategy proposed it.
   virtual void observe(const Point &point, double cost) = 0;
+
+  /// The costs so far were predictions. From here on they are measurements,
+  /// which are few and on another scale.
+  virtual void startMeasuring() {}
 };
 
 enum class StrategyKind : uint8_t { Genetic, Reinforcement, Random };

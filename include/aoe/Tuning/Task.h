@@ -39,6 +39,12 @@ public:
   virtual Error check(const Schedule &schedule) const = 0;
 };
 
+/// Numbers by which alike trials are near each other. A difference of 1 in any
+/// should matter about as much as in any other.
+struct Features {
+  std::vector<double> task, schedule;
+};
+
 class CostModel {
 public:
   virtual ~CostModel() = default;
@@ -50,6 +56,9 @@ public:
   virtual double predictForFamilyUs(const Schedule &schedule) const {
     return predictUs(schedule);
   }
+
+  /// By default the logarithms of the schedule's values, with all tasks alike.
+  virtual Features describe(const Schedule &schedule) const;
 
   /// Changes whenever predictions do, so that banked ones expire.
   virtual std::string getVersion() const = 0;

@@ -27,6 +27,9 @@ struct Outcome {
   Record record;
   /// Why the task failed or, otherwise, why some of its candidates did.
   std::string failure;
+  /// For a measured search, the default's time and each one that beat all
+  /// before, by trial.
+  std::vector<std::pair<int64_t, double>> progress;
 };
 
 struct TunerOptions {
@@ -35,6 +38,9 @@ struct TunerOptions {
   uint64_t seed = 0;
   /// Told the share of the work that is done, and the trials so far.
   std::function<void(double, int64_t)> onProgress;
+  /// If set, a measured search ends after so many trials, and not when it stops
+  /// gaining.
+  std::optional<int64_t> trials;
 };
 
 struct TunerResult {

@@ -1,7 +1,7 @@
 #include "aoe/Target/Host/Bench.h"
 
+#include "Caches.h"
 #include "Layouts.h"
-#include "Packing.h"
 
 #include "aoe/Support/Stopwatch.h"
 #include "aoe/Tuning/Strategy.h"
@@ -39,21 +39,24 @@ static void fillSeeded(Tensor &tensor, unsigned operand, const KernelSpec &spec,
         float(centre + spread * (2 * random.fraction() - 1));
 }
 
-static Expected<Tensor> toLayout(const Tensor &rowMajor, Layout layout) {
-  if (layout == Layout::RowMajor)
-    return rowMajor;
-  AOE_TRY(Tensor result, Tensor::allocate(rowMajor.getType()));
+static Expected<Tensor> toLayout(const Tensor &rowMajor, Layout layout,
+                                 Placement placement) {
+  AOE_TRY(Tensor result, allocateTensor(rowMajor.getType(), placement));
   Extents strides = getStrides(rowMajor.getShape(), layout);
-  for (int64_t index = 0; index < rowMajor.size(); ++index)
+  if (layout == Layout::RowMajor)
+    llvm::copy(rowMajor.bytes(), result.data());
+  for (int64_t index = 0; layout != Layout::RowMajor && index < rowMajor.size();
+       ++index)
     result.floats()[stridedOffset(index, rowMajor.getShape(), strides)] =
         rowMajor.floats()[index];
   return result;
 }
 
 Expected<std::unique_ptr<Bench>> Bench::create(SubgraphOp subgraph,
-                                               const Machine &machine) {
+                                               const Machine &machine,
+                                               Placement placement) {
   AOE_TRY(KernelSpec spec, readKernelSpec(subgraph));
-  std::unique_ptr<Bench> bench(new Bench(spec, machine));
+  std::unique_ptr<Bench> bench(new Bench(spec, machine, placement));
   Random random(1);
   Tensors logical;
   for (auto [index, type] : llvm::enumerate(subgraph.getOperandTypes())) {
@@ -62,39 +65,37 @@ Expected<std::unique_ptr<Bench>> Bench::create(SubgraphOp subgraph,
     fillSeeded(input, index, spec, random);
     logical.push_back(input);
     AOE_TRY(bench->inputs.emplace_back(),
-            toLayout(input, subgraph.getOperandLayout(index)));
+            toLayout(input, subgraph.getOperandLayout(index), placement));
   }
   AOE_TRY(Tensors reference, evaluate(subgraph, logical));
-  AOE_TRY(bench->expected, toLayout(reference[0], subgraph.getResultLayout(0)));
-  AOE_TRY(bench->result, Tensor::allocate(reference[0].getType()));
+  AOE_TRY(bench->expected,
+          toLayout(reference[0], subgraph.getResultLayout(0), placement));
+  AOE_TRY(bench->result, allocateTensor(reference[0].getType(), placement));
   return bench;
 }
 
-int64_t Bench::getBytes() const {
-  int64_t floats =
-      llvm::sum_of(spec.operandSizes) + 2 * result.size() + scratch.size();
-  for (const auto &[schedule, candidate] : candidates)
-    floats += candidate.packed.size();
-  return floats * int64_t(sizeof(float));
+static int64_t countPackedBytes(const std::shared_ptr<Kernel> &kernel) {
+  return kernel ? kernel->getPackedFloats() * int64_t(sizeof(float)) : 0;
 }
 
-/// Drops a tensor from every cache. In a real model, the other layers' weights
-/// have done so by the time that a layer runs again.
-static void evict(const Tensor &tensor, ThreadPool &pool) {
-  constexpr int64_t lineBytes = 64;
-  pool.run(ceilDiv(int64_t(tensor.bytes().size()), lineBytes),
-           [&](int64_t begin, int64_t end) {
-             for (int64_t line = begin; line < end; ++line) {
-               [[maybe_unused]] const char *address =
-                   tensor.data() + line * lineBytes;
-#ifdef __x86_64__
-               __builtin_ia32_clflush(address);
-#elif defined(__aarch64__)
-      asm volatile("dc civac, %0" : : "r"(address) : "memory");
-#endif
-             }
-             std::atomic_thread_fence(std::memory_order_seq_cst);
-           });
+int64_t Bench::getBytes() const {
+  int64_t bytes = (llvm::sum_of(spec.operandSizes) + 2 * result.size()) *
+                  int64_t(sizeof(float));
+  for (const auto &[schedule, candidate] : candidates)
+    bytes += countPackedBytes(candidate.kernel);
+  return bytes;
+}
+
+/// In a model, other kernels have pushed the weights away since the last run,
+/// and the input has just been written.
+void Bench::imitateModel(const Candidate &candidate, ThreadPool &pool) {
+  if (spec.weightsIn == Residence::OwnCache)
+    return;
+  if (spec.weightsIn == Residence::Memory)
+    evict(pool, candidate.packed.get(), countPackedBytes(candidate.kernel));
+  crowdOut(pool, machine.threads, machine.l2Bytes);
+  const Tensor &input = inputs[spec.product ? spec.product->operand : 0];
+  rewrite(pool, input.data(), int64_t(input.bytes().size()));
 }
 
 double Bench::timeCall(const Candidate &candidate, ThreadPool &pool) {
@@ -102,27 +103,32 @@ double Bench::timeCall(const Candidate &candidate, ThreadPool &pool) {
       llvm::map_to_vector(inputs, [](const Tensor &input) -> const float * {
         return input.floats();
       });
-  evict(candidate.packed, pool);
+  auto call = [&] {
+    candidate.kernel->run(pool, operands,
+                          reinterpret_cast<float *>(candidate.packed.get()),
+                          result.floats(), candidate.workspace);
+  };
+  // Other candidates have had the caches since this one last ran.
+  if (spec.weightsIn != Residence::Memory)
+    call();
+  imitateModel(candidate, pool);
   Stopwatch stopwatch;
-  candidate.kernel->run(pool, operands, candidate.packed.floats(),
-                        result.floats(), scratch.floats());
+  call();
   return stopwatch.microseconds();
 }
 
 Error Bench::prepareAndCheck(Candidate &candidate, ThreadPool &pool) {
-  mlir::MLIRContext *context = result.getType().getContext();
   const Kernel &kernel = *candidate.kernel;
   if (std::optional<unsigned> operand = kernel.getPrepackedOperand()) {
     AOE_TRY(candidate.packed,
-            allocateFloats(kernel.getPackedFloats(), context));
-    kernel.pack(pool, inputs[*operand].floats(), candidate.packed.floats());
+            allocateBytes(countPackedBytes(candidate.kernel), placement));
+    kernel.pack(pool, inputs[*operand].floats(),
+                reinterpret_cast<float *>(candidate.packed.get()));
   }
-  if (kernel.getScratchFloats() > scratch.size()) {
-    AOE_TRY(scratch, allocateFloats(kernel.getScratchFloats(), context));
-  }
+  AOE_TRY(candidate.workspace,
+          Kernel::allocateWorkspace(&kernel, machine.threads, placement));
   // NaNs show any element that the kernel fails to write.
   std::fill_n(result.floats(), result.size(), NAN);
-  std::fill_n(scratch.floats(), scratch.size(), NAN);
   timeCall(candidate, pool);
   Deviation deviation = measureDeviation(result, expected);
   if (!deviation.isWithin(tolerance))
@@ -144,7 +150,7 @@ std::vector<std::string> Bench::check(llvm::ArrayRef<Schedule> schedules,
       requests.push_back({&spec, schedule});
   for (auto [request, kernel] :
        llvm::zip(requests, Kernel::compileAll(requests, machine))) {
-    Candidate &candidate = candidates[request.schedule];
+    Candidate &candidate = candidates[*request.schedule];
     Error error = std::move(kernel).moveInto(candidate.kernel);
     candidate.failure = llvm::toString(
         error ? std::move(error) : prepareAndCheck(candidate, pool));
@@ -157,7 +163,6 @@ std::vector<std::string> Bench::check(llvm::ArrayRef<Schedule> schedules,
 
 std::vector<Measurement> Bench::measure(llvm::ArrayRef<Schedule> schedules,
                                         Effort effort, ThreadPool &pool) {
-
   std::vector<Measurement> measurements;
   std::vector<size_t> order;
   for (auto [index, failure] : llvm::enumerate(check(schedules, pool))) {
@@ -169,18 +174,26 @@ std::vector<Measurement> Bench::measure(llvm::ArrayRef<Schedule> schedules,
   bool confirms = effort == Effort::Confirm;
   int leastRounds = confirms ? 15 : 5;
   constexpr int mostRounds = 200;
-  double leastSeconds = (confirms ? 0.03 : 0.015) * double(order.size());
+  double secondsEach = confirms ? 0.04 : 0.02;
   std::mt19937 random(order.size());
   Stopwatch stopwatch;
   for (int round = 0;
        round < mostRounds &&
-       (round < leastRounds || stopwatch.seconds() < leastSeconds);
+       (round < leastRounds ||
+        stopwatch.seconds() < secondsEach * double(order.size()));
        ++round) {
     // A fixed order would favour whoever runs after a helpful neighbour.
     llvm::shuffle(order.begin(), order.end(), random);
     for (size_t index : order)
       measurements[index].samplesUs.push_back(
           timeCall(candidates[schedules[index]], pool));
+    // Time spent on clear losers is better spent on the others.
+    constexpr double hopeless = 1.3;
+    if (!confirms && round >= 1 && measurements[0].failure.empty())
+      std::erase_if(order, [&](size_t index) {
+        return *llvm::min_element(measurements[index].samplesUs) >
+               hopeless * median(measurements[0].samplesUs);
+      });
   }
   return measurements;
 }

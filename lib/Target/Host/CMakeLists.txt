@@ -1,22 +1,39 @@
 aoe_library(AoeTargetHost
   Bench.cpp
+  Caches.cpp
+  Codegen/Arithmetic.cpp
+  Codegen/AttentionKernel.cpp
+  Codegen/DenseKernel.cpp
   Codegen/Formula.cpp
   Codegen/Jit.cpp
   Codegen/KernelBuilder.cpp
-  Codegen/ProductKernel.cpp
+  Codegen/Lowering.cpp
+  Codegen/ObjectCache.cpp
   Codegen/RowKernel.cpp
+  Codegen/SumTile.cpp
+  Codegen/WindowKernel.cpp
+  Codegen/WinogradKernel.cpp
   Compilable.cpp
   CompiledModel.cpp
-  CostModel.cpp
+  Families/Attention.cpp
+  Families/Cycles.cpp
+  Families/Dense.cpp
+  Families/DenseCost.cpp
+  Families/Family.cpp
+  Families/Rows.cpp
+  Families/Window.cpp
   HostTarget.cpp
   Kernel.cpp
   KernelSpec.cpp
   Layouts.cpp
   Machine.cpp
+  Memory.cpp
   Packing.cpp
   ReadProduct.cpp
+  Routines.cpp
   Schedules.cpp
   ThreadPool.cpp
+  Winograd.cpp
   WorkerClient.cpp
   WorkerServer.cpp
-  USES AoeReference AoeTarget MLIRExecutionEngineShared)
+  USES AoeReference AoeTarget)

@@ -81,8 +81,45 @@ ArrayRef<int64_t> getDomain(Operation *first) {
                                       : first->getResult(0));
 }
 
-bool canJoinKernel(Operation *first, Operation *next) {
+/// Whether `next` multiplies the rows of `softmax` by values, as in attention.
+static bool weighsValues(Operation *softmax, Operation *next) {
+  auto matmul = dyn_cast<MatMulOp>(next);
+  Value weights = softmax->getResult(0);
+  return isa<SoftmaxOp>(softmax) && matmul && isCompilable(next) &&
+         matmul.getA() == weights && weights.hasOneUse() &&
+         !matmul.getTransposeA() && !matmul.getBias() &&
+         shapeOf(matmul).drop_back() == shapeOf(weights).drop_back();
+}
+
+/// Whether the right-hand side of `product` changes from run to run.
+static bool hasVaryingMatrix(Operation *product) {
+  Value matrix = product->getOperand(1);
+  auto subgraph = dyn_cast<SubgraphOp>(product->getParentOp());
+  if (auto argument = dyn_cast<BlockArgument>(matrix); argument && subgraph)
+    matrix = subgraph.getOperand(argument.getArgNumber());
+  return !isFixed(matrix);
+}
+
+static bool continuesAttention(ArrayRef<Operation *> kernel, Operation *next) {
+  auto scores = dyn_cast<MatMulOp>(kernel.front());
+  if (!scores || shapeOf(scores.getA()).size() < 2 || !hasVaryingMatrix(scores))
+    return false;
+  if (isa<SoftmaxOp>(kernel.back()))
+    return weighsValues(kernel.back(), next);
+  return isa<SoftmaxOp>(next) && next->hasOneUse() &&
+         getDomain(next) == getDomain(scores) &&
+         weighsValues(next, *next->user_begin()) &&
+         hasVaryingMatrix(*next->user_begin());
+}
+
+bool canJoinKernel(ArrayRef<Operation *> kernel, Operation *next) {
+  Operation *first = kernel.front();
   if (!isCompilable(first) || !isCompilable(next))
+    return false;
+  if (continuesAttention(kernel, next))
+    return true;
+  if (usesProductKernel(first) && kernel.size() > 1 &&
+      isa<SoftmaxOp, MatMulOp>(kernel.back()))
     return false;
   ArrayRef<int64_t> domain = getDomain(first);
   ArrayRef<int64_t> shape = getDomain(next);
@@ -103,16 +140,18 @@ Error checkCompilable(SubgraphOp subgraph) {
   auto isInput = [](Value value) { return isa<BlockArgument>(value); };
   // A learned parameter is read from memory, so it must not be inside the body.
   auto readsParameters = [&](Operation *op) {
-    if (usesProductKernel(op) || isa<TransposeOp>(op))
+    if (op == first && (usesProductKernel(op) || isa<TransposeOp>(op)))
       return llvm::all_of(op->getOperands(), isInput);
-    if (isa<BatchNormOp>(op))
+    if (isa<BatchNormOp, MatMulOp>(op))
       return llvm::all_of(op->getOperands().drop_front(), isInput);
     return llvm::all_of(op->getOperands(), [](Value value) {
       return !getConstantElements(value) || getSplatValue(value);
     });
   };
-  for (Operation *op : operators)
-    if (!(op == first ? isCompilable(op) : canJoinKernel(first, op)) ||
+  for (auto [index, op] : llvm::enumerate(operators))
+    if (!(op == first
+              ? isCompilable(op)
+              : canJoinKernel(ArrayRef(operators).take_front(index), op)) ||
         !readsParameters(op))
       return makeError(
           "it has no compiled kernel, and runs in the interpreter");

@@ -1,8 +1,10 @@
 #include "aoe/Target/Host/CompiledModel.h"
 
-#include "Packing.h"
+#include "Routines.h"
 
+#include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Support/Stopwatch.h"
 #include "aoe/Target/Host/HostTarget.h"
 #include "aoe/Target/Subgraphs.h"
 
@@ -12,6 +14,8 @@ using namespace mlir;
 using namespace aoe::ascend;
 
 namespace aoe::host {
+
+constexpr int64_t lineBytes = 64;
 
 using KernelMap = DenseMap<Operation *, std::shared_ptr<Kernel>>;
 
@@ -31,7 +35,7 @@ static Expected<KernelMap> compileKernels(Graph graph, const Machine &machine) {
   for (SubgraphOp subgraph : graph.getOps<SubgraphOp>()) {
     Expected<KernelSpec> spec = readKernelSpec(subgraph);
     // The interpreter can stand in, unless it would misread a layout.
-    if (!spec && subgraph.getLayoutsAttr())
+    if (!spec && subgraph.getLayoutsAttr() && !findRoutine(subgraph))
       return atSubgraph(subgraph, spec.takeError());
     if (llvm::errorToBool(spec.takeError()))
       continue;
@@ -39,10 +43,7 @@ static Expected<KernelMap> compileKernels(Graph graph, const Machine &machine) {
     auto [entry, isNew] = requestOf.try_emplace(
         {identifyHostTask(subgraph, machine).key, schedule}, requests.size());
     if (isNew) {
-      requests.push_back(
-          {&specs.emplace_back(*spec),
-           schedule ? *schedule
-                    : createKernelTask(*spec, machine).space->getDefault()});
+      requests.push_back({&specs.emplace_back(*spec), schedule});
       users.emplace_back();
     }
     users[entry->second].push_back(subgraph);
@@ -67,8 +68,14 @@ CompiledModel::compile(Graph graph, const Machine &machine) {
   std::unique_ptr<CompiledModel> model(
       new CompiledModel(graph, machine.threads));
   AOE_TRY(KernelMap kernels, compileKernels(graph, machine));
+  releaseIdleMemory();
   AOE_CHECK(model->listSteps(kernels));
   AOE_CHECK(model->planBuffers());
+  auto all =
+      llvm::map_to_vector(kernels, [](const auto &entry) -> const Kernel * {
+        return entry.second.get();
+      });
+  AOE_TRY(model->workspace, Kernel::allocateWorkspace(all, machine.threads));
   return model;
 }
 
@@ -86,21 +93,37 @@ Error CompiledModel::listSteps(const KernelMap &kernels) {
                                [&](Value value) { return slotOf(value); });
   };
   slotsOf(graph.getArguments());
+  auto packedBytesOf = [](const Kernel &kernel) {
+    return roundUp(kernel.getPackedFloats() * int64_t(sizeof(float)),
+                   lineBytes);
+  };
+  int64_t packedBytes = 0;
+  for (const auto &[op, kernel] : kernels)
+    packedBytes += packedBytesOf(*kernel);
+  AOE_TRY(weights, allocateBytes(packedBytes));
+  char *nextPacked = weights.get();
+  // Like compiling, this takes every processor. Most of its time is the
+  // system's, to clear new pages.
+  ThreadPool packers(Machine::detect(0).threads);
   for (Operation &op : graph.front().without_terminator()) {
     Step step{&op, slotsOf(op.getOperands()), slotsOf(op.getResults()),
               kernels.lookup(&op)};
     bool isKnown = llvm::all_of(
         step.operands, [&](size_t slot) { return bool(values[slot]); });
-    if (isKnown && !step.kernel) {
+    step.isStaticView = isView(&op) && hasStaticShapes(&op) &&
+                        llvm::all_of(op.getOperands().drop_front(), isFixed);
+    if (auto subgraph = dyn_cast<SubgraphOp>(op); subgraph && !step.kernel)
+      step.routine = findRoutine(subgraph);
+    if (isKnown && !step.kernel && !step.routine) {
       AOE_CHECK(interpret(step));
       continue;
     }
     if (auto operand =
             step.kernel ? step.kernel->getPrepackedOperand() : std::nullopt) {
       Tensor &source = values[step.operands[*operand]];
-      AOE_TRY(step.packed, allocateFloats(step.kernel->getPackedFloats(),
-                                          graph.getContext()));
-      step.kernel->pack(pool, source.floats(), step.packed.floats());
+      step.packed = reinterpret_cast<float *>(nextPacked);
+      nextPacked += packedBytesOf(*step.kernel);
+      step.kernel->pack(packers, source.floats(), step.packed);
       // Unmapping the source keeps a model from holding its weights twice.
       if (op.getOperand(*operand).hasOneUse() &&
           cast<SubgraphOp>(op).getBody().getArgument(*operand).hasOneUse())
@@ -111,7 +134,8 @@ Error CompiledModel::listSteps(const KernelMap &kernels) {
   return Error::success();
 }
 
-/// Gives each kernel's result a buffer that no living value uses.
+/// Gives each result the lowest place in one arena that no living value uses,
+/// which keeps the memory in use small enough to stay in the caches.
 Error CompiledModel::planBuffers() {
   std::vector<size_t> lastUse(values.size(), 0);
   for (Value output : graph.front().getTerminator()->getOperands())
@@ -125,43 +149,65 @@ Error CompiledModel::planBuffers() {
       lastUse[slot] = std::max(lastUse[slot], until);
   }
 
-  struct Buffer {
-    int64_t floats;
+  struct Place {
+    int64_t end;
     size_t busyUntil;
-    SmallVector<Value> tenants;
   };
-  std::vector<Buffer> buffers;
-  int64_t scratchFloats = 0;
+  std::map<int64_t, Place> living;
+  std::vector<std::pair<Value, int64_t>> starts;
+  int64_t arenaBytes = 0;
   for (auto [index, step] : llvm::enumerate(steps)) {
-    if (!step.kernel)
+    if (!step.kernel && !step.routine)
       continue;
-    scratchFloats = std::max(scratchFloats, step.kernel->getScratchFloats());
+    std::erase_if(living, [&](const auto &entry) {
+      return entry.second.busyUntil < index;
+    });
     Value result = step.op->getResult(0);
-    int64_t floats = typeOf(result).getNumElements();
-    Buffer *best = nullptr;
-    for (Buffer &buffer : buffers)
-      if (buffer.busyUntil < index &&
-          (!best ||
-           std::abs(buffer.floats - floats) < std::abs(best->floats - floats)))
-        best = &buffer;
-    if (!best)
-      best = &buffers.emplace_back();
-    best->floats = std::max(best->floats, floats);
-    best->busyUntil = std::max(index, lastUse[slotOf(result)]);
-    best->tenants.push_back(result);
+    int64_t bytes = roundUp(getTensorBytes(typeOf(result)), lineBytes),
+            start = 0;
+    for (const auto &[next, place] : living) {
+      if (next - start >= bytes)
+        break;
+      start = place.end;
+    }
+    living[start] = {start + bytes, std::max(index, lastUse[step.results[0]])};
+    starts.emplace_back(result, start);
+    arenaBytes = std::max(arenaBytes, start + bytes);
   }
-  for (const Buffer &buffer : buffers) {
-    AOE_TRY(Tensor memory, allocateFloats(buffer.floats, graph.getContext()));
-    for (Value tenant : buffer.tenants)
-      values[slotOf(tenant)] =
-          memory.viewAs(cast<RankedTensorType>(tenant.getType()));
+  AOE_TRY(std::shared_ptr<char> arena, allocateBytes(arenaBytes));
+  for (auto [result, start] : starts)
+    values[slotOf(result)] = Tensor(cast<RankedTensorType>(result.getType()),
+                                    {arena, arena.get() + start});
+  return Error::success();
+}
+
+Tensors CompiledModel::operandsOf(const Step &step) const {
+  return llvm::map_to_vector<2>(step.operands,
+                                [&](size_t slot) { return values[slot]; });
+}
+
+Error CompiledModel::execute(const Step &step) {
+  if (step.kernel) {
+    auto operands = llvm::map_to_vector<16>(
+        step.operands,
+        [&](size_t slot) -> const float * { return values[slot].floats(); });
+    step.kernel->run(pool, operands, step.packed,
+                     values[step.results[0]].floats(), workspace);
+    return Error::success();
   }
-  return allocateFloats(scratchFloats, graph.getContext()).moveInto(scratch);
+  if (step.routine &&
+      step.routine(pool, operandsOf(step), values[step.results[0]]))
+    return Error::success();
+  if (step.isStaticView) {
+    values[step.results[0]] = values[step.operands[0]].viewAs(
+        cast<RankedTensorType>(step.op->getResultTypes()[0]));
+    return Error::success();
+  }
+  return interpret(step);
 }
 
 Error CompiledModel::interpret(const Step &step) {
-  Tensors operands = llvm::map_to_vector<2>(
-      step.operands, [&](size_t slot) { return values[slot]; });
+  Tensors operands = operandsOf(step);
   AOE_TRY(Tensors results, evaluate(step.op, operands));
   for (auto [slot, result] : llvm::zip(step.results, results)) {
     // Only views are planned to outlive their operand's last reader.
@@ -174,7 +220,8 @@ Error CompiledModel::interpret(const Step &step) {
   return Error::success();
 }
 
-Expected<Tensors> CompiledModel::run(ArrayRef<Tensor> inputs) {
+Expected<Tensors> CompiledModel::run(ArrayRef<Tensor> inputs,
+                                     Observer observe) {
   if (inputs.size() != graph.getNumArguments())
     return makeError("the model has {} inputs, but got {}",
                      graph.getNumArguments(), inputs.size());
@@ -186,17 +233,11 @@ Expected<Tensors> CompiledModel::run(ArrayRef<Tensor> inputs) {
                        formatType(input.getType()));
     values[slotOf(argument)] = input;
   }
-  SmallVector<const float *, 16> operands;
   for (const Step &step : steps) {
-    if (!step.kernel) {
-      AOE_CHECK(interpret(step));
-      continue;
-    }
-    operands.clear();
-    for (size_t slot : step.operands)
-      operands.push_back(values[slot].floats());
-    step.kernel->run(pool, operands, step.packed.floats(),
-                     values[step.results[0]].floats(), scratch.floats());
+    Stopwatch stopwatch;
+    AOE_CHECK(execute(step));
+    if (observe)
+      observe(step.op, stopwatch.microseconds());
   }
   return llvm::map_to_vector<2>(
       graph.front().getTerminator()->getOperands(),

@@ -1,10 +1,13 @@
 #include "aoe/Target/Host/HostTarget.h"
 
-#include "CostModel.h"
+#include "Families/Cycles.h"
 #include "Layouts.h"
+#include "Routines.h"
 #include "Worker.h"
 
 #include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Target/Host/Schedules.h"
 #include "aoe/Target/Subgraphs.h"
 
 using namespace mlir;
@@ -12,6 +15,31 @@ using namespace aoe::ascend;
 
 namespace aoe::host {
 namespace {
+
+int64_t countWeightBytes(SubgraphOp subgraph) {
+  std::optional<KernelSpec> spec =
+      llvm::expectedToOptional(readKernelSpec(subgraph));
+  if (!spec || !spec->product || !spec->product->weights ||
+      !spec->product->weights->isFixed)
+    return 0;
+  return getTensorBytes(
+      typeOf(subgraph.getOperand(spec->product->weights->operand)));
+}
+
+/// The best schedule depends on where the weights come from, so that is part of
+/// the task. Otherwise one model's record could slow another down.
+void markResidences(Graph graph, const Machine &machine) {
+  std::vector<std::pair<SubgraphOp, int64_t>> users;
+  int64_t total = 0;
+  for (SubgraphOp subgraph : graph.getOps<SubgraphOp>())
+    total += users.emplace_back(subgraph, countWeightBytes(subgraph)).second;
+  for (auto [subgraph, bytes] : users)
+    if (bytes > 0 && !subgraph.getWeightsIn() &&
+        total - bytes > machine.l2Bytes / 2)
+      subgraph.setWeightsIn(total > machine.l3Bytes / 2
+                                ? Residence::Memory
+                                : Residence::SharedCache);
+}
 
 class HostTarget final : public Target {
 public:
@@ -23,15 +51,18 @@ public:
     return {.description = machine.describe(),
             .source = TimeSource::Measured,
             .basis = "Kernels are measured on this machine one at a time, with "
-                     "cold weights. "
+                     "weights as cold as in the model. "
                      "The savings of fusions and rewrites are predicted."};
   }
 
   bool canExtend(ArrayRef<Operation *> kernel, Operation *next) const override {
-    return canJoinKernel(kernel.front(), next);
+    return canJoinKernel(kernel, next);
   }
 
-  void assignLayouts(Graph graph) const override { host::assignLayouts(graph); }
+  void assignLayouts(Graph graph) const override {
+    host::assignLayouts(graph);
+    markResidences(graph, machine);
+  }
 
   double predictLaunchUs() const override { return launchUs; }
 
@@ -45,11 +76,14 @@ public:
   }
 
   Expected<tuning::Task> createTask(SubgraphOp subgraph) override {
+    if (findRoutine(subgraph))
+      return makeError(
+          "it only moves elements, by a routine without a schedule");
     AOE_TRY(KernelSpec spec, readKernelSpec(subgraph));
     tuning::Task task = createKernelTask(spec, machine);
-    task.runner =
-        createRunner(subgraph, machine,
-                     task.model->predictUs(task.space->getDefault()), worker);
+    double operations = double(product(spec.domain)) *
+                        double(spec.product ? spec.product->taps.count() : 1);
+    task.runner = createRunner(subgraph, machine, operations, worker);
     return task;
   }
 

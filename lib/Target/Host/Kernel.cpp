@@ -2,48 +2,41 @@
 
 #include "Codegen/Jit.h"
 #include "Codegen/KernelBuilder.h"
-#include "Packing.h"
+#include "Families/Family.h"
 
 #include "llvm/Support/Parallel.h"
 
 namespace aoe::host {
 
-Error Kernel::compile(const tuning::Schedule &schedule,
+static auto buildWith(const Family &family, const KernelSchedule &schedule) {
+  return [&](mlir::ModuleOp module) {
+    KernelBuilder builder(module, family.spec, family.machine.lanes);
+    family.emit(builder, schedule);
+  };
+}
+
+Error Kernel::compile(const std::optional<tuning::Schedule> &schedule,
                       const Machine &machine) {
-  AOE_CHECK(createKernelTask(spec, machine).space->check(schedule));
-  std::function<void(KernelBuilder &)> emit;
-  int64_t leftFloats = 0;
-  if (spec.product) {
-    const Product &product = *spec.product;
-    AOE_TRY(auto fields, tuning::fromSchedule<ProductSchedule>(schedule));
-    ProductGrid grid(product, fields, machine.lanes);
-    items = grid.items;
-    panelWidth = grid.panelWidth;
-    if (product.weights)
-      packedFloats = product.weights->matrices.count() * grid.panels *
-                     product.taps.count() * panelWidth;
-    if (product.staging)
-      stagedFloats =
-          roundUp(aoe::product(product.staging->paddedSizes), machine.lanes);
-    leftFloats =
-        product.staging ? stagedFloats : spec.operandSizes[product.operand];
-    emit = [&, fields](KernelBuilder &builder) {
-      emitProductKernel(builder, spec, product, fields, machine.lanes);
-    };
-  } else {
-    AOE_TRY(auto fields, tuning::fromSchedule<RowSchedule>(schedule));
-    items = ceilDiv(spec.countRows(), fields.rows);
-    emit = [&, fields](KernelBuilder &builder) {
-      emitRowKernel(builder, spec, fields, machine.lanes);
-    };
-  }
-  AOE_TRY(JitFunction function, compileKernel([&](mlir::ModuleOp module) {
-            KernelBuilder builder(module, spec, leftFloats, packedFloats);
-            emit(builder);
-          }));
+  std::unique_ptr<Family> family = createFamily(spec, machine);
+  AOE_TRY(KernelSchedule fields,
+          family->read(
+              schedule ? *schedule
+                       : createKernelTask(spec, machine).space->getDefault()));
+  plan = std::make_shared<KernelPlan>(family->plan(fields));
+  AOE_TRY(JitFunction function,
+          compileKernel(buildWith(*family, fields), machine));
   entry = function.entry;
   code = function.owner;
   return Error::success();
+}
+
+Expected<std::string>
+Kernel::compileToAssembly(const KernelSpec &spec,
+                          const tuning::Schedule &schedule,
+                          const Machine &machine) {
+  std::unique_ptr<Family> family = createFamily(spec, machine);
+  AOE_TRY(KernelSchedule fields, family->read(schedule));
+  return printAssembly(buildWith(*family, fields), machine);
 }
 
 std::vector<Expected<std::shared_ptr<Kernel>>>
@@ -66,41 +59,57 @@ Kernel::compileAll(llvm::ArrayRef<Request> requests, const Machine &machine) {
 }
 
 std::optional<unsigned> Kernel::getPrepackedOperand() const {
-  if (spec.product && spec.product->weights && spec.product->weights->isFixed)
-    return spec.product->weights->operand;
-  return std::nullopt;
+  return plan->packing ? std::optional(spec.product->weights->operand)
+                       : std::nullopt;
+}
+
+int64_t Kernel::getPackedFloats() const {
+  return plan->packing ? plan->packing->countFloats(*spec.product->weights) : 0;
 }
 
 void Kernel::pack(ThreadPool &pool, const float *source, float *packed) const {
-  if (spec.product && spec.product->weights)
-    packWeights(pool, *spec.product->weights, spec.product->columns, panelWidth,
-                source, packed);
+  packWeights(pool, *spec.product->weights, *plan->packing, source, packed);
 }
 
-int64_t Kernel::getScratchFloats() const {
-  return stagedFloats + (getPrepackedOperand() ? 0 : packedFloats);
+Expected<Kernel::Workspace>
+Kernel::allocateWorkspace(llvm::ArrayRef<const Kernel *> kernels,
+                          int64_t threads, Placement placement) {
+  int64_t staged = 0, zeros = 0, scratch = 0;
+  for (const Kernel *kernel : kernels) {
+    const KernelPlan &plan = *kernel->plan;
+    staged =
+        std::max(staged, plan.staging ? product(plan.staging->paddedSizes) : 0);
+    zeros = std::max(zeros, plan.zeroFloats);
+    scratch = std::max(scratch, plan.scratchFloats);
+  }
+  auto allocate = [&](int64_t floats) {
+    return allocateBytes(floats * int64_t(sizeof(float)), placement);
+  };
+  Workspace workspace;
+  AOE_TRY(workspace.staged, allocate(staged));
+  AOE_TRY(workspace.zeros, allocate(zeros));
+  for (int64_t thread = 0; thread < threads; ++thread) {
+    AOE_TRY(workspace.scratch.emplace_back(), allocate(scratch));
+  }
+  return workspace;
 }
 
 void Kernel::run(ThreadPool &pool, llvm::ArrayRef<const float *> operands,
-                 const float *packed, float *result, float *scratch) const {
+                 const float *packed, float *result,
+                 const Workspace &workspace) const {
+  auto floatsOf = [](const std::shared_ptr<char> &memory) {
+    return reinterpret_cast<float *>(memory.get());
+  };
   const float *left = spec.product ? operands[spec.product->operand] : nullptr;
-  if (spec.product && spec.product->staging) {
-    stageImage(pool, *spec.product->staging, left, scratch);
-    left = scratch;
+  if (plan->staging) {
+    stageImage(pool, *plan->staging, left, floatsOf(workspace.staged));
+    left = floatsOf(workspace.staged);
   }
-  if (spec.product && spec.product->weights && !packed) {
-    pack(pool, operands[spec.product->weights->operand],
-         scratch + stagedFloats);
-    packed = scratch + stagedFloats;
-  }
-  llvm::SmallVector<const float *, 16> arrays(operands);
-  arrays.append({left, packed, result});
-  pool.run(items, [&](int64_t begin, int64_t end) {
-    llvm::SmallVector<void *, 18> arguments;
-    for (const float *&array : arrays)
-      arguments.push_back(static_cast<void *>(&array));
-    arguments.append({&begin, &end});
-    entry(arguments.data());
+  pool.run(plan->items, [&](int64_t begin, int64_t end, int64_t thread) {
+    llvm::SmallVector<const float *, 16> arrays(operands);
+    arrays.append({left, packed, floatsOf(workspace.zeros), result,
+                   floatsOf(workspace.scratch[thread])});
+    entry(arrays.data(), begin, end);
   });
 }
 

@@ -29,9 +29,10 @@ Walk Walk::simplified() const {
 
 bool Term::isTranscendental() const {
   using enum UnaryKind;
-  return kind == Kind::Unary &&
-         llvm::is_contained({Exp, Log, Erf, Tanh, Sigmoid, Gelu, GeluTanh},
-                            unary);
+  return kind == Kind::Decay ||
+         (kind == Kind::Unary &&
+          llvm::is_contained({Exp, Log, Erf, Tanh, Sigmoid, Gelu, GeluTanh},
+                             unary));
 }
 
 namespace {
@@ -44,16 +45,19 @@ public:
   }
 
   KernelSpec read(Layout order) {
-    for (Operation *op : subgraph.getOperators()) {
+    SmallVector<Operation *> operators = subgraph.getOperators();
+    if (operators.size() > 1 && isa<MatMulOp>(operators.back()))
+      spec.weighting = readProduct(subgraph, operators.pop_back_val());
+    for (Operation *op : operators) {
       size_t term = readOperator(op);
       terms[op->getResult(0)] = term;
     }
-    unary(UnaryKind::Identity,
-          terms[subgraph.getOperators().back()->getResult(0)]);
+    unary(UnaryKind::Identity, terms[operators.back()->getResult(0)]);
     spec.domain = inMemoryOrder(domain, order);
     for (Stream &stream : spec.streams)
       stream.strides = inMemoryOrder(stream.strides, order);
-    spec.isResultPerRow = shapeOf(subgraph.getResult(0)) != domain;
+    spec.isResultPerRow = shapeOf(operators.back()->getResult(0)) != domain;
+    spec.weightsIn = subgraph.getWeightsIn().value_or(Residence::OwnCache);
     for (Value operand : subgraph.getOperands())
       spec.operandSizes.push_back(typeOf(operand).getNumElements());
     return spec;
@@ -135,6 +139,10 @@ private:
 
   size_t readBinary(BinaryOp op) {
     size_t lhs = termOf(op.getLhs());
+    // A multiplication is several times as fast, and off by an ulp at most.
+    if (double divisor = getSplatValue(op.getRhs()).value_or(0);
+        op.getKind() == BinaryKind::Div && std::isnormal(float(1 / divisor)))
+      return binary(BinaryKind::Mul, lhs, constant(1 / divisor));
     if (op.getKind() != BinaryKind::Pow)
       return binary(op.getKind(), lhs, termOf(op.getRhs()));
     size_t square = binary(BinaryKind::Mul, lhs, lhs);
@@ -156,7 +164,7 @@ private:
     size_t input = termOf(op.getInput());
     size_t shifted =
         binary(BinaryKind::Sub, input, add({Term::Kind::RowMax, input}));
-    size_t power = unary(UnaryKind::Exp, shifted);
+    size_t power = add({Term::Kind::Decay, shifted});
     size_t sum = add({Term::Kind::RowSum, power});
     if (op.getLog())
       return binary(BinaryKind::Sub, shifted, unary(UnaryKind::Log, sum));

@@ -1,5 +1,7 @@
 #include "Layouts.h"
 
+#include "Routines.h"
+
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Target/Host/KernelSpec.h"
 #include "aoe/Target/Subgraphs.h"
@@ -63,6 +65,13 @@ Layout chooseResultLayout(SubgraphOp subgraph) {
     return Layout::RowMajor;
   if (isa<ConvOp, PoolOp>(operators.front()))
     return Layout::ChannelsLast;
+  if (isa<ConcatOp>(operators.front()))
+    return llvm::any_of(subgraph.getOperands(),
+                        [](Value operand) {
+                          return layoutOf(operand) == Layout::ChannelsLast;
+                        })
+               ? Layout::ChannelsLast
+               : Layout::RowMajor;
   bool followsOperands = llvm::all_of(operators, [&](Operation *op) {
     return isa<UnaryOp, BinaryOp, BatchNormOp>(op) &&
            shapeOf(op->getResult(0)) == shape;
@@ -75,7 +84,10 @@ Layout chooseResultLayout(SubgraphOp subgraph) {
 }
 
 void chooseLayouts(SubgraphOp subgraph) {
-  if (subgraph.getLayoutsAttr() || llvm::errorToBool(checkCompilable(subgraph)))
+  bool joinsAnyLayouts =
+      isa<ConcatOp>(subgraph.getOperators().front()) && findRoutine(subgraph);
+  if (subgraph.getLayoutsAttr() ||
+      (!joinsAnyLayouts && llvm::errorToBool(checkCompilable(subgraph))))
     return;
   SmallVector<Layout> layouts;
   for (auto [operand, argument] :

@@ -1,21 +1,84 @@
 #include "aoe/Target/Host/Machine.h"
 
-#include "aoe/Support/Error.h"
+#include "aoe/Support/Files.h"
+#include "aoe/Support/Math.h"
 #include "aoe/Support/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
 #include <unistd.h>
 
+using llvm::StringRef;
+
 namespace aoe::host {
+
+/// The kernel's files state no size, so they are read as streams. Empty on
+/// failure.
+static std::string readSystemFile(const std::string &path) {
+  auto file = llvm::MemoryBuffer::getFileAsStream(path);
+  return file ? (*file)->getBuffer().trim().str() : "";
+}
+
+/// Version 2 has both numbers in one file, and version 1 one in each of two.
+static std::optional<int64_t> readQuota(StringRef group) {
+  std::string text = readSystemFile(joinPath(group, "cpu.max"));
+  if (text.empty())
+    text = readSystemFile(joinPath(group, "cpu.cfs_quota_us")) + " " +
+           readSystemFile(joinPath(group, "cpu.cfs_period_us"));
+  auto [quotaText, periodText] = StringRef(text).split(' ');
+  int64_t quota = 0, period = 0;
+  if (quotaText.getAsInteger(10, quota) ||
+      periodText.getAsInteger(10, period) || quota <= 0 || period <= 0)
+    return std::nullopt;
+  return ceilDiv(quota, period);
+}
+
+std::optional<int64_t> findProcessorQuota(StringRef membership,
+                                          StringRef root) {
+  std::optional<int64_t> least;
+  for (StringRef line : llvm::split(membership, '\n')) {
+    auto [controllers, group] = line.split(':').second.split(':');
+    if (!controllers.empty() &&
+        !llvm::is_contained(llvm::split(controllers, ','), "cpu"))
+      continue;
+    // Every ancestor's quota holds too, and a container sees only its own
+    // group, as the root.
+    for (; !group.empty(); group = llvm::sys::path::parent_path(group))
+      if (auto quota = readQuota(joinPath(root, controllers) + group.str()))
+        least = std::min(least.value_or(*quota), *quota);
+  }
+  return least;
+}
+
+static int64_t countProcessors() {
+  // LLVM counts those of the affinity mask.
+  int64_t allowed = llvm::hardware_concurrency().compute_thread_count();
+  return std::min(
+      allowed,
+      findProcessorQuota(readSystemFile("/proc/self/cgroup"), "/sys/fs/cgroup")
+          .value_or(allowed));
+}
 
 /// Many ARM systems do not report their caches.
 static int64_t cacheBytes(int query, int64_t usual) {
   int64_t reported = ::sysconf(query);
   return reported > 0 ? reported : usual;
+}
+
+/// On AMD's processors, sysconf adds up the caches of all core complexes.
+static int64_t findSharedCacheBytes() {
+  std::string text =
+      readSystemFile("/sys/devices/system/cpu/cpu0/cache/index3/size");
+  int64_t kibibytes = 0;
+  return StringRef(text).rtrim('K').getAsInteger(10, kibibytes) ||
+                 kibibytes <= 0
+             ? 8 << 20
+             : kibibytes << 10;
 }
 
 Machine Machine::detect(int64_t threads) {
@@ -24,20 +87,28 @@ Machine Machine::detect(int64_t threads) {
     int64_t lanes, registers;
   };
   llvm::StringMap<bool> features = llvm::sys::getHostCPUFeatures();
+  std::string triple = llvm::sys::getProcessTriple();
   Extension extension{"128-bit", 4, 16};
   if (features.lookup("avx512f"))
     extension = {"AVX-512", 16, 32};
   else if (features.lookup("avx2"))
     extension = {"AVX2", 8, 16};
-  else if (llvm::Triple(llvm::sys::getProcessTriple()).isAArch64())
+  else if (llvm::Triple(triple).isAArch64())
     extension = {"NEON", 4, 32};
+  std::vector<std::string> flags;
+  for (const auto &feature : features)
+    flags.push_back((feature.getValue() ? "+" : "-") + feature.getKey().str());
+  llvm::sort(flags);
   return {fmt::format("{} {}", llvm::sys::getHostCPUName(), extension.name),
           extension.lanes,
           extension.registers,
           cacheBytes(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
           cacheBytes(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
-          threads > 0 ? threads
-                      : llvm::hardware_concurrency().compute_thread_count()};
+          findSharedCacheBytes(),
+          threads > 0 ? threads : countProcessors(),
+          triple,
+          llvm::sys::getHostCPUName().str(),
+          llvm::join(flags, ",")};
 }
 
 std::string Machine::describe() const {

@@ -24,7 +24,9 @@ static Weights weightsOf(SubgraphOp subgraph, Value argument) {
 
 static Product readMatMul(SubgraphOp subgraph, MatMulOp op) {
   MatMulShape shape(op, shapeOf(op.getA()), shapeOf(op.getB()));
-  shape.mergeBatchIntoRows();
+  // Attention's two products must agree on their batch.
+  if (llvm::hasSingleElement(subgraph.getBody().getOps<MatMulOp>()))
+    shape.mergeBatchIntoRows();
   Weights weights = weightsOf(subgraph, op.getB());
   weights.matrices = {{shape.bMatrices}, {shape.k * shape.n}};
   weights.taps = {{shape.k}, {shape.transposeB ? 1 : shape.n}};
@@ -32,7 +34,8 @@ static Product readMatMul(SubgraphOp subgraph, MatMulOp op) {
   weights.batchStrides = shape.bBatchStrides;
   for (int64_t &stride : shape.aBatchStrides)
     stride *= shape.m * shape.k;
-  return {.operand = operandNumber(op.getA()),
+  return {.operand =
+              isa<BlockArgument>(op.getA()) ? operandNumber(op.getA()) : 0,
           .batch = {shape.batch, shape.aBatchStrides},
           .rows = {{shape.m}, {shape.transposeA ? 1 : shape.k}},
           .taps = {{shape.k}, {shape.transposeA ? shape.m : 1}},
@@ -40,53 +43,118 @@ static Product readMatMul(SubgraphOp subgraph, MatMulOp op) {
           .weights = weights};
 }
 
-/// The rows and taps of a window over an image that is, or is staged to be,
-/// channels last.
-static Product readWindow(SubgraphOp subgraph, Operation *op,
-                          const Window &window) {
-  ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
-  ArrayRef<int64_t> output = shapeOf(op->getResult(0));
-  Product product{.operand = operandNumber(op->getOperand(0)),
-                  .columns = output[1]};
-  Layout layout = subgraph.getOperandLayout(product.operand);
+Staging::Staging(const Image &image)
+    : source(image.source), paddedSizes(source.sizes),
+      padBefore(source.sizes.size(), 0) {
+  for (auto [index, axis] : llvm::enumerate(image.axes)) {
+    padBefore[index + 1] = axis.padBefore;
+    paddedSizes[index + 1] +=
+        axis.padBefore + std::max<int64_t>(axis.overhang(), 0);
+  }
+}
 
-  Staging staging{.source = {inMemoryOrder(input, Layout::ChannelsLast),
-                             inMemoryOrder(getStrides(input, layout),
-                                           Layout::ChannelsLast)}};
-  staging.paddedSizes = staging.source.sizes;
-  staging.padBefore.assign(input.size(), 0);
-  for (auto [index, axis] : llvm::enumerate(window)) {
-    staging.padBefore[index + 1] = axis.padBefore;
-    staging.paddedSizes[index + 1] =
-        std::max(input[index + 2] + axis.padBefore,
-                 (output[index + 2] - 1) * axis.stride + axis.span());
+int64_t Product::getOrigin() const {
+  int64_t origin = 0;
+  for (const SlidingAxis &axis : axes)
+    origin -= axis.padBefore * axis.pitch;
+  return origin;
+}
+
+static Image readImage(SubgraphOp subgraph, Operation *op,
+                       const Window &window) {
+  ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
+  Layout layout =
+      layoutsCoincide(input)
+          ? Layout::ChannelsLast
+          : subgraph.getOperandLayout(operandNumber(op->getOperand(0)));
+  Image image{{inMemoryOrder(input, Layout::ChannelsLast),
+               inMemoryOrder(getStrides(input, layout), Layout::ChannelsLast)}};
+  for (auto [index, axis] : llvm::enumerate(window))
+    image.axes.push_back({axis, input[index + 2],
+                          shapeOf(op->getResult(0))[index + 2],
+                          image.source.strides[index + 1]});
+  return image;
+}
+
+/// Drops the taps at either end that meet nothing but padding, as most do under
+/// a large dilation. Returns how many of them came first.
+static int64_t dropIdleTaps(SlidingAxis &axis) {
+  while (axis.kernel > 1 && axis.span() - 1 - axis.padBefore >= axis.size)
+    --axis.kernel;
+  int64_t dropped = 0;
+  for (; axis.kernel > 1 && axis.padBefore >= axis.dilation &&
+         (axis.outputs - 1) * axis.stride < axis.padBefore;
+       ++dropped) {
+    --axis.kernel;
+    axis.padBefore -= axis.dilation;
   }
-  Extents strides = rowMajorStrides(staging.paddedSizes);
-  product.rows = {{output[0]}, {strides[0]}};
-  for (auto [index, axis] : llvm::enumerate(window)) {
-    product.rows.sizes.push_back(output[index + 2]);
-    product.rows.strides.push_back(axis.stride * strides[index + 1]);
+  return dropped;
+}
+
+/// Whether the kernel can leave out the padding by itself, at little cost.
+static bool skipsPadding(const Image &image, Product::Kind kind,
+                         int64_t channels) {
+  if (kind != Product::Kind::Dense) {
+    constexpr int64_t widestBorder = 16;
+    const SlidingAxis &last = image.axes.back();
+    return !last.leavesImage() ||
+           (last.kernel <= widestUnrolledWindow &&
+            std::max(last.padBefore, last.overhang()) <= widestBorder);
+  }
+  // Each position of the window is one bit of a mask, and one loop's start.
+  constexpr int64_t mostPositions = 63, shortestLoop = 16;
+  int64_t positions = 1;
+  for (const SlidingAxis &axis : image.axes)
+    positions *= axis.kernel;
+  return llvm::none_of(image.axes, std::mem_fn(&SlidingAxis::leavesImage)) ||
+         (positions <= mostPositions && channels >= shortestLoop);
+}
+
+/// The rows and taps of a window over an image that is, or is staged to be,
+/// channels last. Each column reads `channels` of them.
+static Product slideOver(Operation *op, const Image &image, Product::Kind kind,
+                         int64_t channels) {
+  Product product{.kind = kind,
+                  .operand = operandNumber(op->getOperand(0)),
+                  .columns = shapeOf(op->getResult(0))[1],
+                  .image = image,
+                  .axes = image.axes};
+  Extents strides = image.source.strides;
+  if (strides.back() != 1 || !skipsPadding(image, kind, channels)) {
+    const Extents &sizes = product.staging.emplace(image).paddedSizes;
+    strides = rowMajorStrides(sizes);
+    for (auto [index, axis] : llvm::enumerate(product.axes)) {
+      axis.padBefore = 0;
+      axis.size = sizes[index + 1];
+      axis.pitch = strides[index + 1];
+    }
+  }
+  product.rows = {{image.source.sizes[0]}, {strides[0]}};
+  for (const SlidingAxis &axis : product.axes) {
+    product.rows.sizes.push_back(axis.outputs);
+    product.rows.strides.push_back(axis.stride * axis.pitch);
     product.taps.sizes.push_back(axis.kernel);
-    product.taps.strides.push_back(axis.dilation * strides[index + 1]);
+    product.taps.strides.push_back(axis.dilation * axis.pitch);
   }
-  if (staging.paddedSizes != staging.source.sizes ||
-      (layout != Layout::ChannelsLast && !layoutsCoincide(input)))
-    product.staging = staging;
   return product;
 }
 
 static Product readConv(SubgraphOp subgraph, ConvOp op) {
   ArrayRef<int64_t> filter = shapeOf(op.getFilter());
-  Product product = readWindow(
-      subgraph, op, resolveWindow(op, shapeOf(op.getInput()), filter));
+  Image image = readImage(subgraph, op,
+                          resolveWindow(op, shapeOf(op.getInput()), filter));
   Extents strides = rowMajorStrides(filter);
   Weights weights = weightsOf(subgraph, op.getFilter());
+  for (auto [index, axis] : llvm::enumerate(image.axes))
+    weights.offset += dropIdleTaps(axis) * strides[index + 2];
+  int64_t groups = op.getGroups();
+  bool isDepthwise = groups > 1 && filter[0] == groups && filter[1] == 1;
+  Product product = slideOver(
+      op, image, isDepthwise ? Product::Kind::Depthwise : Product::Kind::Dense,
+      filter[1]);
   weights.taps = {product.taps.sizes, Extents(llvm::drop_begin(strides, 2))};
   weights.columnStride = strides[0];
-  int64_t groups = op.getGroups();
-  if (groups > 1 && filter[0] == groups && filter[1] == 1) {
-    product.kind = Product::Kind::Depthwise;
-  } else {
+  if (!isDepthwise) {
     product.columns /= groups;
     product.batchIsColumns = true;
     product.batch = {{groups}, {filter[1]}};
@@ -102,10 +170,10 @@ static Product readConv(SubgraphOp subgraph, ConvOp op) {
 }
 
 static Product readPool(SubgraphOp subgraph, Operation *op, PoolKind kind) {
-  Product product =
-      readWindow(subgraph, op, resolveWindow(op, shapeOf(op->getOperand(0))));
-  product.kind =
-      kind == PoolKind::Max ? Product::Kind::Max : Product::Kind::Sum;
+  Product product = slideOver(
+      op,
+      readImage(subgraph, op, resolveWindow(op, shapeOf(op->getOperand(0)))),
+      kind == PoolKind::Max ? Product::Kind::Max : Product::Kind::Sum, 1);
   if (product.staging && kind == PoolKind::Max)
     product.staging->fill = -std::numeric_limits<float>::infinity();
   return product;

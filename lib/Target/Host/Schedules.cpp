@@ -1,212 +1,173 @@
-#include "CostModel.h"
+// A family of kernels, as the tuner sees it.
+
+#include "aoe/Target/Host/Schedules.h"
+
+#include "Families/Family.h"
 
 using namespace aoe::tuning;
 
 namespace aoe::host {
-
-llvm::ArrayRef<ScheduleField<ProductSchedule>> ProductSchedule::fields() {
-  static constexpr ScheduleField<ProductSchedule> all[] = {
-      {"tileRows", &ProductSchedule::tileRows},
-      {"tileVectors", &ProductSchedule::tileVectors},
-      {"blockTiles", &ProductSchedule::blockTiles},
-      {"blockPanels", &ProductSchedule::blockPanels},
-      {"columnsFirst", &ProductSchedule::columnsFirst},
-      {"unroll", &ProductSchedule::unroll},
-      {"prefetch", &ProductSchedule::prefetch}};
-  return all;
-}
-
-llvm::ArrayRef<ScheduleField<RowSchedule>> RowSchedule::fields() {
-  static constexpr ScheduleField<RowSchedule> all[] = {
-      {"rows", &RowSchedule::rows}, {"vectors", &RowSchedule::vectors}};
-  return all;
-}
-
 namespace {
 
-constexpr int64_t maxTileRows = 14;
-constexpr int64_t maxVectors = 4;
-constexpr int64_t maxUnroll = 8;
+using Stage = Decision::Stage;
 
-Knob upTo(int64_t most) {
-  auto values = llvm::seq_inclusive<int64_t>(1, most);
-  return {values.begin(), values.end()};
-}
+/// Finds the cost model's choice. The space is too large to price whole for
+/// every kernel of a model that is starting, so each stage is searched in turn.
+class DefaultChooser {
+public:
+  DefaultChooser(const Family &family, llvm::ArrayRef<Decision> decisions)
+      : family(family), decisions(decisions) {}
 
-/// Powers of `base`, up to the first that reaches `count`.
-Knob powersCovering(int64_t count, int64_t base) {
-  Knob values{1};
-  while (values.back() < count)
-    values.push_back(values.back() * base);
-  return values;
-}
+  KernelSchedule choose() {
+    KernelSchedule start;
+    const Decision &first = decisions.front();
+    Choice overall;
+    for (int64_t algorithm : first.stage == Stage::Algorithm
+                                 ? first.values
+                                 : Knob{KernelSchedule::direct}) {
+      start.algorithm = algorithm;
+      best = {start};
 
-Error requireRange(llvm::StringRef name, int64_t value, int64_t least,
-                   int64_t most) {
-  if (value >= least && value <= most)
-    return Error::success();
-  return makeError("{} must be between {} and {}, but is {}", name, least, most,
-                   value);
-}
-
-/// What differs between the two kinds of kernel. `knobs` has one entry for each
-/// of the schedule's fields.
-struct ProductFamily {
-  using Struct = ProductSchedule;
-
-  std::vector<Knob> knobs() const {
-    int64_t vectors = ceilDiv(product.columns, machine.lanes);
-    Knob unrolls{1, 2, 4};
-    std::erase_if(unrolls,
-                  [&](int64_t unroll) { return innerTaps() % unroll != 0; });
-    bool streamsWeights = product.kind == Product::Kind::Dense &&
-                          product.weights && product.weights->isFixed;
-    return {upTo(std::min(maxTileRows, product.rows.count())),
-            upTo(std::min(maxVectors, vectors)),
-            powersCovering(std::min<int64_t>(product.rows.count(), 256), 2),
-            powersCovering(std::min<int64_t>(vectors, 256), 4),
-            {0, 1},
-            unrolls,
-            streamsWeights ? Knob{0, 1} : Knob{0}};
+      for (Stage stage : {Stage::Blocks, Stage::Tile, Stage::Details,
+                          Stage::Blocks, Stage::Tile, Stage::Details})
+        vary(stage, decisions, best.schedule);
+      if (best.us < overall.us)
+        overall = best;
+    }
+    return overall.schedule;
   }
 
-  /// Leaves out what is legal but spills registers, or repeats another
-  /// schedule.
-  bool isWorthTrying(const Struct &schedule) const {
-    ProductGrid grid(product, schedule, machine.lanes);
-    return (schedule.tileRows + 1) * schedule.tileVectors + 1 <=
-               machine.registers &&
-           schedule.blockTiles / 2 < grid.tiles &&
-           schedule.blockPanels / 4 < grid.panels &&
-           (!schedule.columnsFirst ||
-            (grid.rowBlocks > 1 && grid.columnBlocks > 1));
+private:
+  struct Choice {
+    KernelSchedule schedule;
+    double us = INFINITY;
+  };
+
+  void vary(Stage stage, llvm::ArrayRef<Decision> open,
+            KernelSchedule schedule) {
+    if (open.empty()) {
+      if (double us = family.isWorthTrying(schedule)
+                          ? family.predictUs(schedule)
+                          : INFINITY;
+          us < best.us)
+        best = {schedule, us};
+    } else if (open.front().stage != stage) {
+      vary(stage, open.drop_front(), schedule);
+    } else {
+      for (int64_t value : open.front().values) {
+        schedule.*open.front().member = value;
+        vary(stage, open.drop_front(), schedule);
+      }
+    }
   }
 
-  Error check(const Struct &schedule) const {
-    AOE_CHECK(requireRange("tileRows", schedule.tileRows, 1, maxTileRows));
-    AOE_CHECK(requireRange("tileVectors", schedule.tileVectors, 1, maxVectors));
-    AOE_CHECK(requireRange("blockTiles", schedule.blockTiles, 1, INT32_MAX));
-    AOE_CHECK(requireRange("blockPanels", schedule.blockPanels, 1, INT32_MAX));
-    AOE_CHECK(requireRange("columnsFirst", schedule.columnsFirst, 0, 1));
-    AOE_CHECK(requireRange("unroll", schedule.unroll, 1, maxUnroll));
-    AOE_CHECK(requireRange("prefetch", schedule.prefetch, 0, 1));
-    if (innerTaps() % schedule.unroll != 0)
-      return makeError("unroll must divide {}, but is {}", innerTaps(),
-                       schedule.unroll);
-    return Error::success();
-  }
-
-  double predict(const Struct &schedule) const {
-    return predictUs(spec, product, schedule, machine);
-  }
-  int64_t innerTaps() const { return product.taps.simplified().sizes.back(); }
-
-  KernelSpec spec;
-  Product product;
-  Machine machine;
+  const Family &family;
+  llvm::ArrayRef<Decision> decisions;
+  Choice best;
 };
 
-struct RowFamily {
-  using Struct = RowSchedule;
-
-  std::vector<Knob> knobs() const {
-    return {powersCovering(spec.countRows(), 4),
-            powersCovering(
-                std::min(maxVectors, spec.domain.back() / machine.lanes), 2)};
-  }
-  static bool isWorthTrying(const Struct &) { return true; }
-  static Error check(const Struct &schedule) {
-    AOE_CHECK(
-        requireRange("rows", schedule.rows, 1, 4 * ascend::maxTensorElements));
-    return requireRange("vectors", schedule.vectors, 1, maxVectors);
-  }
-  double predict(const Struct &schedule) const {
-    return predictUs(spec, schedule, machine);
-  }
-
-  KernelSpec spec;
-  Machine machine;
-};
-
-template <typename Family>
 class KernelSpace final : public Space {
 public:
-  using Struct = typename Family::Struct;
+  explicit KernelSpace(std::shared_ptr<const Family> given)
+      : family(std::move(given)), decisions(family->listDecisions()) {}
 
-  explicit KernelSpace(Family family) : family(std::move(family)) {}
-
-  std::vector<Knob> getKnobs() const override { return family.knobs(); }
+  std::vector<Knob> getKnobs() const override {
+    std::vector<Knob> knobs;
+    for (const Decision &decision : decisions)
+      knobs.push_back(decision.values);
+    return knobs;
+  }
 
   std::optional<Schedule>
   decode(llvm::ArrayRef<int64_t> values) const override {
-    Struct schedule;
-    for (auto [field, value] : llvm::zip(Struct::fields(), values))
-      schedule.*field.member = value;
-    return family.isWorthTrying(schedule) ? std::optional(toSchedule(schedule))
-                                          : std::nullopt;
+    KernelSchedule schedule;
+    for (auto [decision, value] : llvm::zip(decisions, values))
+      schedule.*decision.member = value;
+    return family->isWorthTrying(schedule) ? std::optional(write(schedule))
+                                           : std::nullopt;
   }
 
-  /// The cost model's choice among all schedules, so that a tuned gain is one
-  /// that only measurement could find.
+  /// The cost model's choice, so that a tuned gain is one that only measurement
+  /// could find.
   Schedule getDefault() const override {
-    if (!choice) {
-      Struct best;
-      double bestUs = family.predict(best);
-      chooseBest(getKnobs(), 0, best, best, bestUs);
-      choice = toSchedule(best);
-    }
+    if (!choice)
+      choice = write(DefaultChooser(*family, decisions).choose());
     return *choice;
   }
 
   Error check(const Schedule &schedule) const override {
-    AOE_TRY(Struct fields, fromSchedule<Struct>(schedule));
-    return family.check(fields);
+    return family->read(schedule).takeError();
   }
 
 private:
-  void chooseBest(llvm::ArrayRef<Knob> knobs, size_t knob, Struct schedule,
-                  Struct &best, double &bestUs) const {
-    if (knob < knobs.size()) {
-      for (int64_t value : knobs[knob]) {
-        schedule.*Struct::fields()[knob].member = value;
-        chooseBest(knobs, knob + 1, schedule, best, bestUs);
-      }
-    } else if (family.isWorthTrying(schedule) &&
-               family.predict(schedule) < bestUs) {
-      best = schedule;
-      bestUs = family.predict(schedule);
-    }
+  Schedule write(const KernelSchedule &fields) const {
+    Schedule schedule;
+    for (const Decision &decision : decisions)
+      schedule[decision.name.str()] = fields.*decision.member;
+    return schedule;
   }
 
-  Family family;
+  std::shared_ptr<const Family> family;
+  std::vector<Decision> decisions;
   mutable std::optional<Schedule> choice;
 };
 
-template <typename Family>
 class KernelModel final : public CostModel {
 public:
-  explicit KernelModel(Family family) : family(std::move(family)) {}
+  explicit KernelModel(std::shared_ptr<const Family> given)
+      : family(std::move(given)), decisions(family->listDecisions()) {}
+
   double predictUs(const Schedule &schedule) const override {
-    return family.predict(
-        llvm::cantFail(fromSchedule<typename Family::Struct>(schedule)));
+    return family->predictUs(read(schedule));
   }
-  std::string getVersion() const override { return "host-analytic-1"; }
+  std::string getVersion() const override { return "host-analytic-2"; }
+
+  Features describe(const Schedule &schedule) const override {
+    KernelSchedule fields = read(schedule);
+    const KernelSpec &spec = family->spec;
+    Grid grid = family->getGrid(fields);
+    auto log = [](int64_t value) { return std::log2(double(value)); };
+    int64_t taps = spec.product ? spec.product->taps.count() : 1;
+    double depth = log(taps) - log(fields.depthBlocks);
+    double rows = log(grid.countBlockRows()),
+           columns = log(grid.columnBlocks.largest * grid.panelWidth);
+    // Families differ in their number of decisions, and say nothing about each
+    // other.
+    double kind = 100 * double(decisions.size());
+    return {.task = {kind, log(grid.tiles.count) / 2, log(grid.columns) / 2,
+                     log(taps) / 2, double(spec.weightsIn)},
+            .schedule = {fields.algorithm == KernelSchedule::im2col ? 2.0 : 0.0,
+                         fields.algorithm >= KernelSchedule::winograd
+                             ? double(fields.algorithm + 1)
+                             : 0.0,
+                         double(fields.tileRows) / 2,
+                         double(fields.tileVectors),
+                         double(fields.tileRows * fields.tileVectors) / 4,
+                         rows / 1.5, columns / 2, depth / 1.5,
+                         (rows + depth) / 1.5, (columns + depth) / 2,
+                         std::min(log(grid.countItems()), 5.0) / 1.5,
+                         double(fields.columnsFirst), log(fields.unroll),
+                         double(fields.prefetch)}};
+  }
 
 private:
-  Family family;
-};
+  KernelSchedule read(const Schedule &schedule) const {
+    KernelSchedule fields;
+    for (const Decision &decision : decisions)
+      fields.*decision.member = schedule.at(decision.name.str());
+    return fields;
+  }
 
-template <typename Family>
-Task taskOf(const Family &family) {
-  return {.space = std::make_unique<KernelSpace<Family>>(family),
-          .model = std::make_unique<KernelModel<Family>>(family)};
-}
+  std::shared_ptr<const Family> family;
+  std::vector<Decision> decisions;
+};
 
 } // namespace
 
 Task createKernelTask(const KernelSpec &spec, const Machine &machine) {
-  return spec.product ? taskOf(ProductFamily{spec, *spec.product, machine})
-                      : taskOf(RowFamily{spec, machine});
+  std::shared_ptr<const Family> family = createFamily(spec, machine);
+  return {.space = std::make_unique<KernelSpace>(family),
+          .model = std::make_unique<KernelModel>(family)};
 }
 
 } // namespace aoe::host

@@ -53,13 +53,13 @@ void ThreadPool::drain(size_t thread) {
     Share &share = shares[(thread + offset) % shares.size()];
     for (int64_t begin = share.next.fetch_add(chunk); begin < share.end;
          begin = share.next.fetch_add(chunk))
-      current(begin, std::min(begin + chunk, share.end));
+      current(begin, std::min(begin + chunk, share.end), int64_t(thread));
   }
 }
 
 void ThreadPool::run(int64_t items, Work work) {
   if (workers.empty() || items <= 1)
-    return work(0, items);
+    return work(0, items, 0);
   auto threads = int64_t(shares.size());
   for (int64_t thread = 0; thread < threads; ++thread) {
     shares[thread].next = items * thread / threads;

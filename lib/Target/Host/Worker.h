@@ -11,11 +11,11 @@
 
 namespace aoe::host {
 
-/// A runner for `subgraph`, whose default takes about `expectedUs`. It starts
+/// A runner for `subgraph`, which has about that many `operations`. It starts
 /// `worker` when that is null, so the runners of one target can share one.
 std::unique_ptr<tuning::Runner>
 createRunner(ascend::SubgraphOp subgraph, const Machine &machine,
-             double expectedUs, std::unique_ptr<ChildProcess> &worker);
+             double operations, std::unique_ptr<ChildProcess> &worker);
 
 } // namespace aoe::host
 

@@ -55,11 +55,11 @@ std::string printAlone(ascend::SubgraphOp subgraph) {
 
 class WorkerRunner final : public Runner {
 public:
-  WorkerRunner(std::string graph, Machine machine, double expectedUs,
+  WorkerRunner(std::string graph, Machine machine, double operations,
                std::unique_ptr<ChildProcess> &worker)
       : graph(std::move(graph)), machine(std::move(machine)), worker(worker),
         // The reference interpreter is some hundred times slower than a kernel.
-        timeoutSeconds(60 + 2000 * expectedUs * 1e-6) {}
+        timeoutSeconds(60 + operations * 50e-9) {}
 
   Expected<std::vector<Measurement>> measure(ArrayRef<Schedule> schedules,
                                              Effort effort) override {
@@ -119,10 +119,10 @@ private:
 } // namespace
 
 std::unique_ptr<Runner> createRunner(ascend::SubgraphOp subgraph,
-                                     const Machine &machine, double expectedUs,
+                                     const Machine &machine, double operations,
                                      std::unique_ptr<ChildProcess> &worker) {
   return std::make_unique<WorkerRunner>(printAlone(subgraph), machine,
-                                        expectedUs, worker);
+                                        operations, worker);
 }
 
 } // namespace aoe::host

@@ -4,7 +4,8 @@
 // RUN: %{expect} report 'total.source == "measured"' 'not search.cut_short' \
 // RUN:   '[(task.op, task.status == "unsupported") for task in tasks] == [("MatMul", False), ("Sin", True)]' \
 // RUN:   'tasks[0].source == "measured" and tasks[0].trials > 0 and tasks[0].note == ""' \
-// RUN:   '0 < tasks[0].best_us <= tasks[0].baseline_us'
+// RUN:   '0 < tasks[0].best_us <= tasks[0].baseline_us' 'tasks[0].progress[0].trial == 0'
+// RUN: grep '<h2>Search</h2>' report/report.html
 // RUN: sqlite3 bank/aoe_bank.sqlite 'SELECT source, samples >= 15, device, toolchain FROM records' | FileCheck %s --check-prefix=BANK
 // BANK: measured|1|{{.*}}, 2 threads|aoe-mlir {{.*}}, LLVM 22
 
@@ -17,8 +18,16 @@
 // RUN: aoe-run tuned.mlir --output-dir=attached
 // RUN: sed -E 's/tileRows = [0-9]+/tileRows = 9/' tuned.mlir | aoe-run - --output-dir=written
 // RUN: diff -r untuned banked && diff -r untuned attached && diff -r untuned written
-// RUN: sed -E 's/unroll = [0-9]+/unroll = 5/' tuned.mlir > illegal.mlir
-// RUN: %{refuses} "cannot compile 'product': unroll must divide 12, but is 5" aoe-run illegal.mlir
+// RUN: sed -E 's/depthBlocks = [0-9]+/depthBlocks = 5/' tuned.mlir > illegal.mlir
+// RUN: %{refuses} "cannot compile 'product': depthBlocks must divide 12, but is 5" aoe-run illegal.mlir
+
+// A cached kernel is not written again, and a damaged one is compiled anew.
+// RUN: export AOE_CACHE_DIR=cache && aoe-run %s --bank=none && ls -i cache/llvmcache-* > first
+// RUN: aoe-run %s --bank=none --output-dir=cached && ls -i cache/llvmcache-* | diff first -
+// RUN: truncate -s 300 cache/llvmcache-* && aoe-run %s --bank=none --output-dir=mended && export AOE_CACHE_DIR=none
+// RUN: diff -r untuned cached && diff -r untuned mended && find cache -name 'llvmcache-*' -size +300c | count 1
+
+// RUN: aoe-run %s --profile --bench-seconds=0 | grep -E '[0-9.]+ +1  MatMul.5x12xf32, 12x9xf32. -> 5x9xf32'
 
 // A record is for one number of threads.
 // RUN: aoe-run %s --bank=bank --threads=1 --bench --bench-seconds=0 | grep '"scheduled_kernels": 0'

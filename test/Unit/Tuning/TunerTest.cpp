@@ -90,6 +90,25 @@ TEST(Tuner, MeasurementCorrectsAWrongModelDespiteDrift) {
   EXPECT_NEAR(outcome.record.bestUs / outcome.record.baselineUs, 0.5, 0.01);
 }
 
+TEST(Tuner, ANewTaskStartsFromTheBanksTrials) {
+  TemporaryFolder folder;
+  auto bank = must(Bank::open(folder / "bank"));
+  auto findAfterFewTrials = [](Bank *known) {
+    Task task = makeTask(bowlAt(3), bowlAt(6));
+    task.key = "another";
+    Outcome outcome = must(tune(task, known,
+                                {.budgetSeconds = 1e6,
+                                 .strategies = {StrategyKind::Genetic},
+                                 .trials = 2}))
+                          .outcomes.front();
+    EXPECT_EQ(outcome.record.trials, 2);
+    return bowl(outcome.record.schedule, 6);
+  };
+  tuneOne(makeTask(bowlAt(3), bowlAt(6)), bank.get());
+  EXPECT_GE(findAfterFewTrials(nullptr), 140);
+  EXPECT_LE(findAfterFewTrials(bank.get()), 120);
+}
+
 TEST(Tuner, NoiseIsNoGain) {
   Outcome outcome =
       tuneOne(makeTask(bowlAt(5), [](const Schedule &) { return 100; }, 0.3));

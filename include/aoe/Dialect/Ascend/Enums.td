@@ -53,6 +53,9 @@ def Ascend_KernelKind : Ascend_Enum<"KernelKind", "kind of work", [
 def Ascend_Layout : Ascend_Enum<"Layout", "order of a tensor in memory",
   ["row_major", "channels_last"]>;
 
+def Ascend_Residence : Ascend_Enum<"Residence", "where weights are between runs",
+  ["own_cache", "shared_cache", "memory"]>;
+
 def Ascend_FusionPattern : Ascend_Enum<"FusionPattern", "fusable form", [
   "attention", "layer_norm", "rms_norm", "rotary", "swiglu", "gelu", "silu",
   "conv_epilogue", "matmul_epilogue", "elementwise_chain"]>;

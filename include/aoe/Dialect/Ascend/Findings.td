@@ -25,6 +25,7 @@ def Ascend_AutoPadAttr : Ascend_EnumAttr<Ascend_AutoPad, "auto_pad">;
 def Ascend_CoordinatesAttr : Ascend_EnumAttr<Ascend_Coordinates, "coordinates">;
 def Ascend_RoundingAttr : Ascend_EnumAttr<Ascend_Rounding, "rounding">;
 def Ascend_LayoutAttr : Ascend_EnumAttr<Ascend_Layout, "layout">;
+def Ascend_ResidenceAttr : Ascend_EnumAttr<Ascend_Residence, "residence">;
 
 class Ascend_Finding<string name, string keyword> : AttrDef<Ascend_Dialect, name> {
   let mnemonic = keyword;
@@ -120,7 +121,9 @@ def Ascend_TuningAttr : Ascend_Finding<"Tuning", "tuning"> {
     Ascend_Time<"one call with the default schedule">:$baseline_ns,
     Ascend_Time<"one call with the attached schedule">:$best_ns,
     AttrParameter<"int64_t", "candidates tried in this run">:$trials,
-    StringRefParameter<"why it was not tuned", "\"\"">:$note);
+    StringRefParameter<"why it was not tuned", "\"\"">:$note,
+    OptionalParameter<"::mlir::DenseI64ArrayAttr",
+        "pairs of a measured trial's number and the new best time, in ns">:$progress);
 }
 
 def Ascend_SearchAttr : Ascend_Finding<"Search", "search"> {

@@ -94,7 +94,8 @@ def Ascend_SubgraphOp : Ascend_Op<"subgraph", [IsolatedFromAbove, RecursiveMemor
     The unit of tuning. `schedule` says how to run it, whether it came from a
     search, from the bank or from the user's editor; without one the target uses
     its default. `layouts` has an entry for each operand and then each result;
-    without it all are row-major.
+    without it all are row-major. `weights_in` says how far the graph's other
+    kernels push this one's weights away, if they do.
 
     ```mlir
     %y = ascend.subgraph(%x) {schedule = {rows = 4}} : (tensor<8x8xf32>) -> tensor<8x8xf32> {
@@ -107,6 +108,7 @@ def Ascend_SubgraphOp : Ascend_Op<"subgraph", [IsolatedFromAbove, RecursiveMemor
   let arguments = (ins
     Variadic<AnyTensor>:$inputs,
     OptionalAttr<TypedArrayAttrBase<Ascend_LayoutAttr, "layouts">>:$layouts,
+    OptionalAttr<Ascend_ResidenceAttr>:$weights_in,
     OptionalAttr<DictionaryAttr>:$schedule,
     OptionalAttr<Ascend_TuningAttr>:$tuning);
   let results = (outs Variadic<AnyTensor>:$outputs);

@@ -14,9 +14,11 @@ public:
   /// the reference's largest magnitude.
   static constexpr double tolerance = 1e-4;
 
-  /// Makes the inputs, and runs the reference interpreter on them.
-  static Expected<std::unique_ptr<Bench>> create(ascend::SubgraphOp subgraph,
-                                                 const Machine &machine);
+  /// Makes the inputs, and runs the reference interpreter on them. `placement`
+  /// is that of every buffer that a kernel gets.
+  static Expected<std::unique_ptr<Bench>>
+  create(ascend::SubgraphOp subgraph, const Machine &machine,
+         Placement placement = Placement::Fast);
 
   /// For each schedule, why it does not compile or is wrong; empty if it is
   /// right.
@@ -34,23 +36,26 @@ public:
 private:
   struct Candidate {
     std::shared_ptr<Kernel> kernel;
-    Tensor packed;
+    std::shared_ptr<char> packed;
+    Kernel::Workspace workspace;
     std::string failure;
   };
 
-  Bench(KernelSpec spec, Machine machine)
-      : spec(std::move(spec)), machine(std::move(machine)) {}
+  Bench(KernelSpec spec, Machine machine, Placement placement)
+      : spec(std::move(spec)), machine(std::move(machine)),
+        placement(placement) {}
 
   Error prepareAndCheck(Candidate &candidate, ThreadPool &pool);
+  void imitateModel(const Candidate &candidate, ThreadPool &pool);
   double timeCall(const Candidate &candidate, ThreadPool &pool);
 
   KernelSpec spec;
   Machine machine;
+  Placement placement;
   /// These two are in the kernel's layouts.
   Tensors inputs;
   Tensor expected;
   Tensor result;
-  Tensor scratch;
   std::map<tuning::Schedule, Candidate> candidates;
 };
 

@@ -8,7 +8,7 @@
 namespace aoe::host {
 
 /// A graph as a list of calls over planned buffers. What has no compiled kernel
-/// runs in the reference interpreter.
+/// and no routine runs in the reference interpreter.
 class CompiledModel {
 public:
   /// `graph` must be partitioned for the host, and outlive the model. A
@@ -16,17 +16,23 @@ public:
   static Expected<std::unique_ptr<CompiledModel>>
   compile(ascend::Graph graph, const Machine &machine);
 
+  /// Told each op's time in microseconds.
+  using Observer = llvm::function_ref<void(mlir::Operation *, double)>;
+
   /// The outputs hold their values until the next run.
-  Expected<Tensors> run(llvm::ArrayRef<Tensor> inputs);
+  Expected<Tensors> run(llvm::ArrayRef<Tensor> inputs,
+                        Observer observe = nullptr);
 
 private:
   struct Step {
     mlir::Operation *op;
     /// Indices into `values`.
     llvm::SmallVector<size_t> operands, results;
-    /// Null for a step that is interpreted.
+    /// Both are null for a step that is interpreted.
     std::shared_ptr<Kernel> kernel;
-    Tensor packed;
+    std::function<bool(ThreadPool &, llvm::ArrayRef<Tensor>, Tensor &)> routine;
+    float *packed = nullptr;
+    bool isStaticView = false;
   };
 
   CompiledModel(ascend::Graph graph, int64_t threads)
@@ -35,14 +41,18 @@ private:
   Error listSteps(const llvm::DenseMap<mlir::Operation *,
                                        std::shared_ptr<Kernel>> &kernels);
   Error planBuffers();
+  Error execute(const Step &step);
   Error interpret(const Step &step);
+  Tensors operandsOf(const Step &step) const;
 
   ascend::Graph graph;
   ThreadPool pool;
   llvm::DenseMap<mlir::Value, size_t> slots;
   Tensors values;
   std::vector<Step> steps;
-  Tensor scratch;
+  /// All packed weights, in the order of their use.
+  std::shared_ptr<char> weights;
+  Kernel::Workspace workspace;
 };
 
 } // namespace aoe::host

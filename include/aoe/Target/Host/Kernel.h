@@ -1,46 +1,63 @@
 #ifndef AOE_TARGET_HOST_KERNEL_H
 #define AOE_TARGET_HOST_KERNEL_H
 
+#include "aoe/Target/Host/Memory.h"
 #include "aoe/Target/Host/Schedules.h"
 #include "aoe/Target/Host/ThreadPool.h"
 
 namespace aoe::host {
+
+struct KernelPlan;
 
 /// One task, compiled under one schedule.
 class Kernel {
 public:
   struct Request {
     const KernelSpec *spec;
-    tuning::Schedule schedule;
+    /// The default, if absent.
+    std::optional<tuning::Schedule> schedule;
   };
 
   /// Compiles the requests in parallel. An illegal schedule is an error.
   static std::vector<Expected<std::shared_ptr<Kernel>>>
   compileAll(llvm::ArrayRef<Request> requests, const Machine &machine);
 
-  /// The operand that the caller packs once with `pack`, and passes in that
-  /// form.
+  /// The assembly for `machine`, which need not be this one.
+  static Expected<std::string>
+  compileToAssembly(const KernelSpec &spec, const tuning::Schedule &schedule,
+                    const Machine &machine);
+
+  /// The operand that the caller packs once with `pack`.
   std::optional<unsigned> getPrepackedOperand() const;
-  int64_t getPackedFloats() const { return packedFloats; }
+  int64_t getPackedFloats() const;
   void pack(ThreadPool &pool, const float *source, float *packed) const;
 
-  int64_t getScratchFloats() const;
+  /// Memory that a call needs beside its tensors. Kernels may share it.
+  struct Workspace {
+    std::shared_ptr<char> staged, zeros;
+    /// One for each thread.
+    std::vector<std::shared_ptr<char>> scratch;
+  };
+  /// One that is large enough for each of `kernels`.
+  static Expected<Workspace>
+  allocateWorkspace(llvm::ArrayRef<const Kernel *> kernels, int64_t threads,
+                    Placement placement = Placement::Fast);
 
-  /// `packed` is null unless there is a prepacked operand, and that operand's
-  /// own entry is then read only if the formula streams it too.
+  /// The prepacked operand's own entry is read only if the formula streams it
+  /// too.
   void run(ThreadPool &pool, llvm::ArrayRef<const float *> operands,
-           const float *packed, float *result, float *scratch) const;
+           const float *packed, float *result,
+           const Workspace &workspace) const;
 
 private:
   explicit Kernel(KernelSpec spec) : spec(std::move(spec)) {}
-  Error compile(const tuning::Schedule &schedule, const Machine &machine);
+  Error compile(const std::optional<tuning::Schedule> &schedule,
+                const Machine &machine);
 
   KernelSpec spec;
-  int64_t items = 0;
-  int64_t panelWidth = 0;
-  int64_t packedFloats = 0;
-  int64_t stagedFloats = 0;
-  void (*entry)(void **) = nullptr;
+  std::shared_ptr<const KernelPlan> plan;
+  void (*entry)(const float *const *arrays, int64_t begin,
+                int64_t end) = nullptr;
   std::shared_ptr<void> code;
 };
 

@@ -4,7 +4,7 @@
 #ifndef AOE_TARGET_HOST_KERNELSPEC_H
 #define AOE_TARGET_HOST_KERNELSPEC_H
 
-#include "aoe/Dialect/Ascend/Ascend.h"
+#include "aoe/Dialect/Ascend/Window.h"
 
 namespace aoe::host {
 
@@ -29,6 +29,8 @@ struct Term {
     /// `alpha`.
     Constant,
     Unary,
+    /// The exponential of a term that is never positive.
+    Decay,
     Binary,
     /// Of term `lhs` over the domain's last axis.
     RowSum,
@@ -46,6 +48,11 @@ struct Term {
     return kind == Kind::RowSum || kind == Kind::RowMax;
   }
 
+  bool reads(size_t term) const {
+    return (kind >= Kind::Unary && lhs == term) ||
+           (kind == Kind::Binary && rhs == term);
+  }
+
   /// Whether it expands to a polynomial of tens of instructions.
   bool isTranscendental() const;
 };
@@ -56,9 +63,31 @@ struct Stream {
   Extents strides;
 };
 
+/// How a window slides along one axis of an image.
+struct SlidingAxis : ascend::WindowAxis {
+  int64_t size = 1, outputs = 1;
+  /// From one position of the image to the next.
+  int64_t pitch = 0;
+
+  /// How far the last window reaches past the image's end.
+  int64_t overhang() const {
+    return (outputs - 1) * stride + span() - padBefore - size;
+  }
+  bool leavesImage() const { return padBefore > 0 || overhang() > 0; }
+};
+
+/// The input of a convolution or a pool, as it is in memory.
+struct Image {
+  /// Over images, their axes, and then channels.
+  Walk source;
+  llvm::SmallVector<SlidingAxis, 3> axes;
+};
+
 /// A copy of an image, channels last and with its padding, that is made before
 /// the kernel runs so that no window needs a bounds check.
 struct Staging {
+  explicit Staging(const Image &image);
+
   Walk source;
   Extents paddedSizes;
   Extents padBefore;
@@ -70,6 +99,7 @@ struct Weights {
   unsigned operand;
   /// Whether it can be packed once, rather than in every call.
   bool isFixed;
+  int64_t offset = 0;
   Walk matrices;
   /// In the order of the product's taps.
   Walk taps;
@@ -97,8 +127,21 @@ struct Product {
   /// Whether the batch is a convolution's groups, which lie side by side.
   bool batchIsColumns = false;
   std::optional<Weights> weights;
+  std::optional<Image> image;
   std::optional<Staging> staging;
+  /// The axes of what the kernel reads, which may be the staged copy. The walks
+  /// start in its padding.
+  llvm::SmallVector<SlidingAxis, 3> axes;
+
+  bool hasBorders() const {
+    return llvm::any_of(axes, std::mem_fn(&SlidingAxis::leavesImage));
+  }
+  int64_t getOrigin() const;
 };
+
+/// A kernel unrolls a window that is up to this wide, and leaves out the taps
+/// in the padding.
+constexpr int64_t widestUnrolledWindow = 9;
 
 struct KernelSpec {
   /// The axes that the kernel walks, in the result's order in memory.
@@ -107,6 +150,9 @@ struct KernelSpec {
   /// The last term is the result.
   std::vector<Term> formula;
   std::optional<Product> product;
+  /// In attention, the product of the formula's values with a further matrix.
+  std::optional<Product> weighting;
+  ascend::Residence weightsIn = ascend::Residence::OwnCache;
   /// Whether the result has one element for each row of the domain.
   bool isResultPerRow = false;
   Extents operandSizes;
@@ -114,13 +160,11 @@ struct KernelSpec {
   int64_t countRows() const {
     return aoe::product(llvm::ArrayRef(domain).drop_back());
   }
-  int64_t countResultElements() const {
-    return countRows() * (isResultPerRow ? 1 : domain.back());
-  }
 };
 
-/// Whether a kernel that starts with `first` can also compute `next`.
-bool canJoinKernel(mlir::Operation *first, mlir::Operation *next);
+/// Whether `kernel` can also compute `next`.
+bool canJoinKernel(llvm::ArrayRef<mlir::Operation *> kernel,
+                   mlir::Operation *next);
 
 /// Why the operators of `subgraph` cannot be compiled, whatever their layouts.
 Error checkCompilable(ascend::SubgraphOp subgraph);

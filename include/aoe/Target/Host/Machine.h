@@ -1,21 +1,26 @@
 #ifndef AOE_TARGET_HOST_MACHINE_H
 #define AOE_TARGET_HOST_MACHINE_H
 
+#include "llvm/ADT/StringRef.h"
+
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace aoe::host {
 
-/// What kernels are shaped for. Any shape runs correctly on any processor.
+/// What kernels are shaped and compiled for. Any shape runs correctly on any
+/// processor.
 struct Machine {
   /// The processor's model and its vector extension.
   std::string name;
   /// The floats in one vector register.
   int64_t lanes;
   int64_t registers;
-  int64_t l1Bytes;
-  int64_t l2Bytes;
+  int64_t l1Bytes, l2Bytes, l3Bytes;
   int64_t threads;
+  /// As LLVM spells them.
+  std::string triple, processor, features;
 
   /// With 0 threads, takes every processor that this process may use.
   static Machine detect(int64_t threads);
@@ -23,6 +28,12 @@ struct Machine {
   /// As in "znver3 AVX2, 2 threads".
   std::string describe() const;
 };
+
+/// The processors' worth of time that the control groups of a process allow it,
+/// rounded up. `membership` is the text of its /proc/PID/cgroup, and `root` is
+/// where the groups are mounted.
+std::optional<int64_t> findProcessorQuota(llvm::StringRef membership,
+                                          llvm::StringRef root);
 
 } // namespace aoe::host
 

@@ -14,7 +14,8 @@ namespace aoe::host {
 /// than many kernels.
 class ThreadPool {
 public:
-  using Work = llvm::function_ref<void(int64_t begin, int64_t end)>;
+  using Work =
+      llvm::function_ref<void(int64_t begin, int64_t end, int64_t thread)>;
 
   /// The calling thread is one of `threads`.
   explicit ThreadPool(int64_t threads);

@@ -1,135 +1,13 @@
-#include "KernelBuilder.h"
+#include "Formula.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-
-#include <numbers>
+#include "Arithmetic.h"
 
 using namespace mlir;
-using namespace aoe::ascend;
 
 namespace aoe::host {
 
-// `contract` lets LLVM fuse a multiplication and an addition where it can.
-Value emitAdd(ImplicitLocOpBuilder &builder, Value lhs, Value rhs) {
-  return arith::AddFOp::create(builder, lhs, rhs,
-                               arith::FastMathFlags::contract);
-}
-
-Value emitMul(ImplicitLocOpBuilder &builder, Value lhs, Value rhs) {
-  return arith::MulFOp::create(builder, lhs, rhs,
-                               arith::FastMathFlags::contract);
-}
-
-/// `ifLess` where `lhs < rhs`, which is false for a NaN, and else `otherwise`.
-static Value selectLess(ImplicitLocOpBuilder &builder, Value lhs, Value rhs,
-                        Value ifLess, Value otherwise) {
-  return arith::SelectOp::create(
-      builder,
-      arith::CmpFOp::create(builder, arith::CmpFPredicate::OLT, lhs, rhs),
-      ifLess, otherwise);
-}
-
-// One instruction on x86, unlike IEEE's maximum. It keeps a NaN in `lhs`.
-Value emitMax(ImplicitLocOpBuilder &builder, Value lhs, Value rhs) {
-  return selectLess(builder, lhs, rhs, rhs, lhs);
-}
-
-static Value emitUnary(KernelBuilder &builder, const Term &term, Value x) {
-  auto times = [&](Value value, double factor) {
-    return emitMul(builder, value, builder.number(factor));
-  };
-  auto plus = [&](Value value, double offset) {
-    return emitAdd(builder, value, builder.number(offset));
-  };
-  auto reciprocal = [&](Value value) {
-    return arith::DivFOp::create(builder, builder.number(1), value);
-  };
-  auto clip = [&](Value value, double low, double high) {
-    Value raised = emitMax(builder, value, builder.number(low));
-    Value ceiling = builder.number(high);
-    return selectLess(builder, ceiling, raised, ceiling, raised);
-  };
-  auto gate = [&](Value curve) {
-    return emitMul(builder, times(x, 0.5), plus(curve, 1));
-  };
-  using enum UnaryKind;
-  switch (term.unary) {
-  case Identity:
-    return x;
-  case Abs:
-    return math::AbsFOp::create(builder, x);
-  case Neg:
-    return arith::NegFOp::create(builder, x);
-  case Reciprocal:
-    return reciprocal(x);
-  case Sqrt:
-    return math::SqrtOp::create(builder, x);
-  case Exp:
-    return math::ExpOp::create(builder, x);
-  case Log:
-    return math::LogOp::create(builder, x);
-  case Erf:
-    return math::ErfOp::create(builder, x);
-  case Tanh:
-    return math::TanhOp::create(builder, x);
-  case Floor:
-    return math::FloorOp::create(builder, x);
-  case Ceil:
-    return math::CeilOp::create(builder, x);
-  case Relu:
-    return emitMax(builder, x, builder.number(0));
-  case LeakyRelu:
-    return selectLess(builder, x, builder.number(0), times(x, term.alpha), x);
-  case Sigmoid:
-    return reciprocal(plus(
-        math::ExpOp::create(builder, arith::NegFOp::create(builder, x)), 1));
-  case HardSigmoid:
-    return clip(plus(times(x, term.alpha), term.beta), 0, 1);
-  case HardSwish:
-    return emitMul(builder, x, clip(plus(times(x, 1.0 / 6), 0.5), 0, 1));
-  case Gelu:
-    return gate(
-        math::ErfOp::create(builder, times(x, 1 / std::numbers::sqrt2)));
-  case GeluTanh: {
-    Value cubic =
-        emitMul(builder, x, plus(times(emitMul(builder, x, x), 0.044715), 1));
-    return gate(math::TanhOp::create(
-        builder, times(cubic, std::sqrt(2 / std::numbers::pi))));
-  }
-  case Clip:
-    return clip(x, term.alpha, term.beta);
-  default:
-    llvm_unreachable("checkCompilable admits no other function");
-  }
-}
-
-static Value emitBinary(KernelBuilder &builder, BinaryKind kind, Value x,
-                        Value y) {
-  using enum BinaryKind;
-  switch (kind) {
-  case Add:
-    return emitAdd(builder, x, y);
-  case Sub:
-    return arith::SubFOp::create(builder, x, y);
-  case Mul:
-    return emitMul(builder, x, y);
-  case Div:
-    return arith::DivFOp::create(builder, x, y);
-  case Max:
-    return arith::MaximumFOp::create(builder, x, y);
-  case Min:
-    return arith::MinimumFOp::create(builder, x, y);
-  case Prelu:
-    return selectLess(builder, x, builder.number(0), emitMul(builder, x, y), x);
-  default:
-    llvm_unreachable("checkCompilable admits no other function");
-  }
-}
-
-RowEmitter::RowEmitter(KernelBuilder &builder, const KernelSpec &spec,
-                       Index row)
-    : builder(builder), spec(spec), reductions(spec.formula.size()) {
+RowEmitter::RowEmitter(KernelBuilder &builder, Index row)
+    : builder(builder), spec(builder.spec), reductions(spec.formula.size()) {
   for (const Stream &stream : spec.streams)
     rowStarts.push_back(
         builder.operand(stream.operand) +
@@ -137,35 +15,51 @@ RowEmitter::RowEmitter(KernelBuilder &builder, const KernelSpec &spec,
                      Extents(ArrayRef(stream.strides).drop_back())}));
 }
 
-/// Which terms up to `last` it needs, given the values of the row reductions.
-static std::vector<bool> findNeededTerms(ArrayRef<Term> formula, size_t last) {
+void RowEmitter::prefetch(Index column, int64_t width) {
+  constexpr int64_t line = 16;
+  for (auto [stream, start] : llvm::zip(spec.streams, rowStarts))
+    if (stream.strides.back() == 1 &&
+        spec.operandSizes[stream.operand] > spec.domain.back())
+      for (int64_t next = 0; next < width; next += line)
+        builder.prefetch(start + column + next, /*intoL1=*/true);
+}
+
+/// Which terms up to `last` it needs, given the reductions and the kept term.
+std::vector<bool> RowEmitter::findNeededTerms(size_t last) const {
   std::vector<bool> isNeeded(last + 1);
   isNeeded[last] = true;
-  for (size_t index = last + 1; index-- > 0;) {
-    const Term &term = formula[index];
-    if (isNeeded[index] &&
-        (term.kind == Term::Kind::Unary || term.kind == Term::Kind::Binary))
-      isNeeded[term.lhs] = true;
-    if (isNeeded[index] && term.kind == Term::Kind::Binary)
-      isNeeded[term.rhs] = true;
+  for (size_t index = last; index > 0; --index) {
+    const Term &term = spec.formula[index];
+    if (!isNeeded[index] || term.isRowReduction() ||
+        (kept && kept->first == index))
+      continue;
+    for (size_t operand : {term.lhs, term.rhs})
+      if (term.reads(operand))
+        isNeeded[operand] = true;
   }
   return isNeeded;
 }
 
 void RowEmitter::emit(size_t last, Index column, int64_t width,
                       std::optional<Address> sums, Address output,
-                      function_ref<Value(Value, Value)> update) {
-  std::vector<bool> isNeeded = findNeededTerms(spec.formula, last);
+                      Update update) {
+  std::vector<bool> isNeeded = findNeededTerms(last);
   std::vector<Value> values = reductions;
   SmallVector<Address> inputs;
   SmallVector<size_t> inputTerms;
+  auto read = [&](size_t term, Address address) {
+    inputs.push_back(address);
+    inputTerms.push_back(term);
+  };
   for (size_t index = 0; index <= last; ++index) {
     const Term &term = spec.formula[index];
-    if (isNeeded[index] && term.kind == Term::Kind::Accumulator && sums) {
-      inputs.push_back(*sums);
-      inputTerms.push_back(index);
-    }
-    if (!isNeeded[index] || term.kind != Term::Kind::Stream)
+    if (!isNeeded[index])
+      continue;
+    if (kept && kept->first == index)
+      read(index, kept->second + column);
+    else if (term.kind == Term::Kind::Accumulator)
+      read(index, *sums);
+    if (term.kind != Term::Kind::Stream)
       continue;
     int64_t stride = spec.streams[term.lhs].strides.back();
     Address start = rowStarts[term.lhs] + column * stride;
@@ -173,8 +67,7 @@ void RowEmitter::emit(size_t last, Index column, int64_t width,
       values[index] = builder.load(start);
       continue;
     }
-    inputs.push_back(stride == 1 ? start : builder.temporary(width));
-    inputTerms.push_back(index);
+    read(index, stride == 1 ? start : builder.temporary(width));
     for (int64_t lane = 0; lane < width && stride != 1; ++lane)
       builder.store(builder.load(start + lane * stride), inputs.back() + lane);
   }
@@ -182,20 +75,76 @@ void RowEmitter::emit(size_t last, Index column, int64_t width,
   builder.mapLanes(width, inputs, output, [&](ValueRange elements) {
     for (auto [index, element] : llvm::zip(inputTerms, elements))
       values[index] = element;
-    for (size_t index = 0; index <= last; ++index) {
-      const Term &term = spec.formula[index];
-      if (!isNeeded[index] || values[index])
-        continue;
-      if (term.kind == Term::Kind::Constant)
-        values[index] = builder.number(term.alpha);
-      else if (term.kind == Term::Kind::Unary)
-        values[index] = emitUnary(builder, term, values[term.lhs]);
-      else
-        values[index] = emitBinary(builder, term.binary, values[term.lhs],
-                                   values[term.rhs]);
-    }
+    for (size_t index = 0; index <= last; ++index)
+      if (isNeeded[index] && !values[index])
+        values[index] = emitTerm(builder, spec.formula[index], values);
     return update ? update(values[last], elements.back()) : values[last];
   });
+}
+
+/// Calls `body(column, width, place in the unrolled step)` to cover `length`.
+void RowEmitter::forEachVector(
+    int64_t length, int64_t vectors,
+    function_ref<void(Index, int64_t, int64_t)> body) {
+  int64_t lanes = builder.lanes;
+  builder.forEachPart(length, vectors * lanes, [&](Index start, int64_t size) {
+    for (int64_t next = 0; next < size; next += lanes)
+      body(start + next, std::min(lanes, size - next), next / lanes);
+  });
+}
+
+static std::optional<Address> atColumn(std::optional<Address> row,
+                                       Index column) {
+  return row ? std::optional(*row + column) : std::nullopt;
+}
+
+Value RowEmitter::reduce(size_t reduction, std::optional<Address> sums,
+                         Address output, int64_t vectors) {
+  const Term &term = spec.formula[reduction];
+  bool isMax = term.kind == Term::Kind::RowMax;
+  auto combine = [&](Value value, Value total) {
+    return isMax ? emitMax(builder, total, value)
+                 : emitAdd(builder, total, value);
+  };
+  bool keeps =
+      !spec.isResultPerRow &&
+      spec.formula[term.lhs].kind >= Term::Kind::Unary &&
+      llvm::any_of(llvm::drop_begin(spec.formula, reduction + 1),
+                   [&](const Term &later) { return later.reads(term.lhs); });
+  // Separate totals let the additions overlap.
+  int64_t lanes = builder.lanes;
+  SmallVector<Address> totals;
+  for (int64_t place = 0; place < vectors; ++place)
+    builder.storeVector(builder.splat(builder.number(isMax ? -INFINITY : 0)),
+                        totals.emplace_back(builder.temporary(lanes)), lanes);
+  forEachVector(
+      spec.domain.back(), vectors,
+      [&](Index column, int64_t width, int64_t place) {
+        if (!keeps)
+          return emit(term.lhs, column, width, atColumn(sums, column),
+                      totals[place], combine);
+        emit(term.lhs, column, width, atColumn(sums, column), output + column);
+        builder.mapLanes(width, output + column, totals[place],
+                         [&](ValueRange in) { return combine(in[0], in[1]); });
+      });
+  if (keeps)
+    kept = {term.lhs, output};
+  Value total = builder.loadVector(totals[0], lanes);
+  for (Address other : llvm::drop_begin(totals))
+    total = combine(builder.loadVector(other, lanes), total);
+  return builder.reduceLanes(total, isMax);
+}
+
+void RowEmitter::emitRow(std::optional<Address> sums, Address output,
+                         int64_t vectors) {
+  for (auto [index, term] : llvm::enumerate(spec.formula))
+    if (term.isRowReduction())
+      reductions[index] = reduce(index, sums, output, vectors);
+  forEachVector(spec.isResultPerRow ? 1 : spec.domain.back(), vectors,
+                [&](Index column, int64_t width, int64_t) {
+                  emit(spec.formula.size() - 1, column, width,
+                       atColumn(sums, column), output + column);
+                });
 }
 
 } // namespace aoe::host

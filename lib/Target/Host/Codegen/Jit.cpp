@@ -1,120 +1,132 @@
 #include "Jit.h"
 
-#include "KernelBuilder.h"
+#include "Lowering.h"
+#include "ObjectCache.h"
 
-#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
-#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
-#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
-#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
-#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
-#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
-#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
-#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
-#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
-#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
-#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/ExecutionEngine/ExecutionEngine.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm-c/Transforms/PassBuilder.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <mutex>
 
 using namespace mlir;
 
 namespace aoe::host {
 
-static LogicalResult vectorize(ModuleOp module) {
-  IRRewriter rewriter(module.getContext());
-  WalkResult walk = module.walk([&](linalg::GenericOp op) {
-    rewriter.setInsertionPoint(op);
-    if (failed(linalg::vectorize(rewriter, op)))
-      return WalkResult(op.emitError("cannot be vectorised"));
-    rewriter.eraseOp(op);
-    return WalkResult::advance();
-  });
-  RewritePatternSet patterns(module.getContext());
-  memref::populateFoldMemRefAliasOpPatterns(patterns);
-  vector::populateVectorTransferLoweringPatterns(patterns,
-                                                 /*maxTransferRank=*/1);
-  populateMathPolynomialApproximationPatterns(patterns);
-  return success(!walk.wasInterrupted() &&
-                 succeeded(applyPatternsGreedily(module, std::move(patterns))));
-}
-
-static LogicalResult convertToLlvm(ModuleOp module) {
-  MLIRContext *context = module.getContext();
-  LowerToLLVMOptions options(context);
-  options.useBarePtrCallConv = true;
-  LLVMTypeConverter types(context, options);
-  RewritePatternSet patterns(context);
-  populateAffineToStdConversionPatterns(patterns);
-  populateSCFToControlFlowConversionPatterns(patterns);
-  arith::populateArithToLLVMConversionPatterns(types, patterns);
-  cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
-  ub::populateUBToLLVMConversionPatterns(types, patterns);
-  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
-  populateFuncToLLVMConversionPatterns(types, patterns);
-  populateMathToLLVMConversionPatterns(types, patterns);
-  populateVectorToLLVMConversionPatterns(types, patterns);
-  LLVMConversionTarget target(*context);
-  target.addLegalOp<ModuleOp>();
-  return applyFullConversion(module, target, std::move(patterns));
-}
-
 /// The schedule has made every decision about loops, so LLVM only promotes the
 /// temporaries to registers and tidies up. That is also much faster than -O2.
-static Error optimize(llvm::Module *module) {
-  constexpr const char *pipeline =
-      "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-      "loop-mssa(loop-rotate,licm),early-cse<memssa>,simplifycfg)";
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  Error result = llvm::unwrap(
-      LLVMRunPasses(llvm::wrap(module), pipeline, nullptr, options));
-  LLVMDisposePassBuilderOptions(options);
+/// SROA takes an array on the stack only once InstCombine has given it a type.
+constexpr const char *pipeline =
+    "function(early-cse,instcombine<no-verify-fixpoint>,sroa,early-cse,"
+    "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(loop-rotate,licm),"
+    "early-cse<memssa>,simplifycfg)";
+
+/// Calls `action` on the built module. Contexts are reused, since loading the
+/// dialects takes longer than finding a cached kernel.
+static Expected<std::string>
+withModule(ModuleBuilder build,
+           function_ref<Expected<std::string>(ModuleOp)> action) {
+  static std::mutex mutex;
+  static std::vector<std::unique_ptr<MLIRContext>> idle;
+  std::unique_ptr<MLIRContext> context;
+  if (std::lock_guard lock(mutex); !idle.empty()) {
+    context = std::move(idle.back());
+    idle.pop_back();
+  }
+  if (!context)
+    context = createKernelContext();
+  ModuleOp module = ModuleOp::create(UnknownLoc::get(context.get()));
+  build(module);
+  Expected<std::string> result = action(module);
+  module.erase();
+  std::lock_guard lock(mutex);
+  idle.push_back(std::move(context));
   return result;
 }
 
-Expected<JitFunction> compileKernel(function_ref<void(ModuleOp)> build) {
-  static const bool hasBackend = !llvm::InitializeNativeTarget() &&
-                                 !llvm::InitializeNativeTargetAsmPrinter();
-  if (!hasBackend)
-    return makeError("LLVM cannot generate code for this processor");
+static Expected<std::string> generateCode(ModuleOp source,
+                                          const Machine &machine,
+                                          llvm::CodeGenFileType type) {
+  std::string problem;
+  llvm::Triple triple(machine.triple);
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, problem);
+  if (!target)
+    return makeError("LLVM cannot generate code for {}: {}", machine.triple,
+                     problem);
+  std::unique_ptr<llvm::TargetMachine> backend(target->createTargetMachine(
+      triple, machine.processor, machine.features, {}, llvm::Reloc::PIC_));
+  llvm::LLVMContext context;
+  AOE_TRY(std::unique_ptr<llvm::Module> module, lowerKernel(source, context));
+  module->setTargetTriple(triple);
+  module->setDataLayout(backend->createDataLayout());
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  Error error = llvm::unwrap(
+      LLVMRunPasses(llvm::wrap(module.get()), pipeline, nullptr, options));
+  LLVMDisposePassBuilderOptions(options);
+  AOE_CHECK(std::move(error));
 
-  MLIRContext context(MLIRContext::Threading::DISABLED);
-  registerBuiltinDialectTranslation(context);
-  registerLLVMDialectTranslation(context);
-  context
-      .loadDialect<arith::ArithDialect, cf::ControlFlowDialect,
-                   func::FuncDialect, linalg::LinalgDialect, LLVM::LLVMDialect,
-                   math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                   ub::UBDialect, vector::VectorDialect>();
-  std::string diagnostics;
-  context.getDiagEngine().registerHandler(
-      [&](Diagnostic &diagnostic) { diagnostics += diagnostic.str(); });
-  OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(&context));
-  build(*module);
-  if (failed(verify(*module)) || failed(vectorize(*module)) ||
-      failed(convertToLlvm(*module)))
-    return makeError("lowering failed: {}", diagnostics);
+  llvm::SmallString<0> code;
+  llvm::raw_svector_ostream stream(code);
+  llvm::legacy::PassManager passes;
+  if (backend->addPassesToEmitFile(passes, stream, nullptr, type))
+    return makeError("LLVM cannot write code for {}", machine.triple);
+  passes.run(*module);
+  return code.str().str();
+}
 
-  ExecutionEngineOptions options;
-  options.transformer = optimize;
-  options.enableGDBNotificationListener = false;
-  options.enablePerfNotificationListener = false;
-  AOE_TRY(std::shared_ptr<ExecutionEngine> engine,
-          ExecutionEngine::create(*module, options));
-  AOE_TRY(auto entry, engine->lookupPacked(kernelSymbol));
-  return JitFunction{entry, engine};
+static void initializeBackends() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    llvm::InitializeAllTargetInfos();
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+  });
+}
+
+static Expected<std::string> findOrGenerateObject(ModuleOp module,
+                                                  const Machine &machine) {
+  std::string source = fmt::format(
+      "{} {} {} {} {} {}\n", loweringVersion, LLVM_VERSION_STRING, pipeline,
+      machine.triple, machine.processor, machine.features);
+  llvm::raw_string_ostream stream(source);
+  module.print(stream,
+               OpPrintingFlags().printGenericOpForm().elideLargeElementsAttrs(
+                   INT64_MAX));
+  if (std::optional<std::string> cached = findCachedObject(source))
+    return *cached;
+  AOE_TRY(std::string object,
+          generateCode(module, machine, llvm::CodeGenFileType::ObjectFile));
+  cacheObject(source, object);
+  return object;
+}
+
+Expected<JitFunction> compileKernel(ModuleBuilder build,
+                                    const Machine &machine) {
+  initializeBackends();
+  AOE_TRY(std::string object, withModule(build, [&](ModuleOp module) {
+            return findOrGenerateObject(module, machine);
+          }));
+  AOE_TRY(std::shared_ptr<llvm::orc::LLJIT> jit,
+          llvm::orc::LLJITBuilder()
+              .setPlatformSetUp(llvm::orc::setUpInactivePlatform)
+              .create());
+  AOE_CHECK(jit->addObjectFile(llvm::MemoryBuffer::getMemBufferCopy(object)));
+  AOE_TRY(llvm::orc::ExecutorAddr address, jit->lookup(entrySymbol));
+  return JitFunction{address.toPtr<decltype(JitFunction::entry)>(), jit};
+}
+
+Expected<std::string> printAssembly(ModuleBuilder build,
+                                    const Machine &machine) {
+  initializeBackends();
+  return withModule(build, [&](ModuleOp module) {
+    return generateCode(module, machine, llvm::CodeGenFileType::AssemblyFile);
+  });
 }
 
 } // namespace aoe::host

@@ -21,8 +21,11 @@ static Index combine(ImplicitLocOpBuilder &builder, Value lhs, Value rhs) {
 Index Index::operator+(Index other) const {
   return combine<arith::AddIOp>(*builder, value, other);
 }
-Index Index::operator*(int64_t constant) const {
-  return combine<arith::MulIOp>(*builder, value, Index(*builder, constant));
+Index Index::operator-(Index other) const {
+  return combine<arith::SubIOp>(*builder, value, other);
+}
+Index Index::operator*(Index other) const {
+  return combine<arith::MulIOp>(*builder, value, other);
 }
 Index Index::operator/(int64_t constant) const {
   return combine<arith::DivUIOp>(*builder, value, Index(*builder, constant));
@@ -32,6 +35,23 @@ Index Index::operator%(int64_t constant) const {
 }
 Index Index::atMost(int64_t constant) const {
   return combine<arith::MinSIOp>(*builder, value, Index(*builder, constant));
+}
+Index Index::atLeast(int64_t constant) const {
+  return combine<arith::MaxSIOp>(*builder, value, Index(*builder, constant));
+}
+Index Index::operator&(Index other) const {
+  return combine<arith::AndIOp>(*builder, value, other);
+}
+Index Index::operator|(Index other) const {
+  return combine<arith::OrIOp>(*builder, value, other);
+}
+Index Index::operator<<(Index count) const {
+  return combine<arith::ShLIOp>(*builder, value, count);
+}
+
+Value Index::isBelow(int64_t limit) const {
+  return arith::CmpIOp::create(*builder, arith::CmpIPredicate::ult, value,
+                               Index(*builder, limit));
 }
 
 Index Index::through(const Walk &walk) const {
@@ -45,21 +65,29 @@ Index Index::through(const Walk &walk) const {
   return offset + rest * loops.strides[0];
 }
 
+Index Index::startIn(const Split &split) const {
+  return split.largeParts == split.parts
+             ? *this * split.largest
+             : *this * (split.largest - 1) + atMost(split.largeParts);
+}
+
 KernelBuilder::KernelBuilder(ModuleOp module, const KernelSpec &spec,
-                             int64_t leftSize, int64_t rightSize)
-    : ImplicitLocOpBuilder(module.getLoc(), module.getContext()),
-      operandCount(spec.operandSizes.size()) {
-  Extents sizes = spec.operandSizes;
-  sizes.append({leftSize, rightSize, spec.countResultElements()});
-  SmallVector<Type> types;
-  for (int64_t size : sizes)
-    types.push_back(MemRefType::get({size}, getF32Type()));
+                             int64_t lanes)
+    : ImplicitLocOpBuilder(module.getLoc(), module.getContext()), spec(spec),
+      lanes(lanes) {
+  // Arrays are passed as bare pointers. One type for all lets code choose
+  // between them.
+  constexpr int64_t anyLength = int64_t{1} << 48;
+  constexpr size_t extras = 5, written = 2;
+  SmallVector<Type> types(spec.operandSizes.size() + extras,
+                          MemRefType::get({anyLength}, getF32Type()));
+  size_t arrays = types.size();
   types.append(2, getIndexType());
   setInsertionPointToEnd(module.getBody());
   function =
       func::FuncOp::create(*this, kernelSymbol, getFunctionType(types, {}));
-  // Only the result is written, and it shares memory with no operand.
-  function.setArgAttr(operandCount + 2, "llvm.noalias", getUnitAttr());
+  for (size_t array = arrays - written; array < arrays; ++array)
+    function.setArgAttr(array, "llvm.noalias", getUnitAttr());
   setInsertionPointToEnd(function.addEntryBlock());
   setInsertionPoint(func::ReturnOp::create(*this));
 }
@@ -72,9 +100,10 @@ Address KernelBuilder::temporary(int64_t floats) {
   Index start = index(0);
   InsertionGuard guard(*this);
   setInsertionPointToStart(&function.front());
-  return {
-      memref::AllocaOp::create(*this, MemRefType::get({floats}, getF32Type())),
-      start};
+  return {memref::AllocaOp::create(
+              *this, MemRefType::get({floats}, getF32Type()),
+              getI64IntegerAttr(lanes * int64_t(sizeof(float)))),
+          start};
 }
 
 void KernelBuilder::loop(Index begin, Index end, int64_t step,
@@ -93,23 +122,78 @@ void KernelBuilder::loop(int64_t count, int64_t step,
     body(index(0));
 }
 
-void KernelBuilder::forEachItem(function_ref<void(Index)> body) {
-  loop({*this, function.getArgument(operandCount + 3)},
-       {*this, function.getArgument(operandCount + 4)}, 1, body);
+void KernelBuilder::branch(Value condition, function_ref<void()> then,
+                           function_ref<void()> otherwise) {
+  auto op = scf::IfOp::create(*this, condition, bool(otherwise));
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(op.thenBlock());
+  then();
+  if (!otherwise)
+    return;
+  setInsertionPointToStart(op.elseBlock());
+  otherwise();
 }
 
-void KernelBuilder::withTail(Index position, int64_t count, int64_t part,
-                             function_ref<void(int64_t)> body) {
-  if (count <= part || count % part == 0)
-    return body(std::min(count, part));
-  Value isWhole = arith::CmpIOp::create(*this, arith::CmpIPredicate::ult,
-                                        position, index(count / part));
-  auto branch = scf::IfOp::create(*this, isWhole, /*withElseRegion=*/true);
-  InsertionGuard guard(*this);
-  setInsertionPointToStart(branch.thenBlock());
-  body(part);
-  setInsertionPointToStart(branch.elseBlock());
-  body(count % part);
+Index KernelBuilder::select(Value condition, Index then, Index otherwise) {
+  return {*this, arith::SelectOp::create(*this, condition, then, otherwise)};
+}
+
+Address KernelBuilder::select(Value condition, Address then,
+                              Address otherwise) {
+  return {
+      arith::SelectOp::create(*this, condition, then.array, otherwise.array),
+      select(condition, then.offset, otherwise.offset)};
+}
+
+void KernelBuilder::forEachPart(int64_t count, int64_t part,
+                                function_ref<void(Index, int64_t)> body) {
+  int64_t whole = roundDown(count, part);
+  loop(whole, part, [&](Index start) { body(start, part); });
+  if (whole < count)
+    body(index(whole), count - whole);
+}
+
+void KernelBuilder::forEachBlock(const Grid &grid, bool takesColumnsFirst,
+                                 function_ref<void(const Block &)> body) {
+  auto emitItem = [&](Index item) {
+    int64_t down = grid.rowBlocks.parts, across = grid.columnBlocks.parts;
+    Index row = (takesColumnsFirst ? item : item / across) % down;
+    Index column = (takesColumnsFirst ? item / down : item) % across;
+    body({item / (down * across) % grid.batch, row.startIn(grid.rowBlocks),
+          (row + 1).startIn(grid.rowBlocks), column.startIn(grid.columnBlocks),
+          (column + 1).startIn(grid.columnBlocks)});
+  };
+  ValueRange range = function.getArguments().take_back(2);
+  loop({*this, range[0]}, {*this, range[1]}, 1, emitItem);
+}
+
+/// Loops over parts, of which the first `count` have one size and the rest
+/// another.
+static void forEachSize(KernelBuilder &builder, Index begin, Index end,
+                        int64_t count, int64_t parts,
+                        std::pair<int64_t, int64_t> sizes,
+                        function_ref<void(Index, int64_t)> body) {
+  builder.loop(begin, end, 1, [&](Index part) {
+    if (count == 0 || count == parts)
+      return body(part, count == 0 ? sizes.second : sizes.first);
+    builder.branch(
+        part.isBelow(count), [&] { body(part, sizes.first); },
+        [&] { body(part, sizes.second); });
+  });
+}
+
+void KernelBuilder::forEachPanel(const Grid &grid, const Block &block,
+                                 function_ref<void(Index, int64_t)> body) {
+  forEachSize(*this, block.firstPanel, block.endPanel,
+              grid.columns / grid.panelWidth, grid.countPanels(),
+              {grid.panelWidth, grid.columns % grid.panelWidth}, body);
+}
+
+void KernelBuilder::forEachTile(const Grid &grid, const Block &block,
+                                function_ref<void(Index, int64_t)> body) {
+  forEachSize(*this, block.firstTile, block.endTile, grid.tiles.largeParts,
+              grid.tiles.parts, {grid.tiles.largest, grid.tiles.largest - 1},
+              body);
 }
 
 Value KernelBuilder::load(Address address) {
@@ -120,10 +204,58 @@ void KernelBuilder::store(Value value, Address address) {
   memref::StoreOp::create(*this, value, address.array, Value(address.offset));
 }
 
-void KernelBuilder::prefetch(Address address) {
-  constexpr unsigned intoL2 = 2;
+void KernelBuilder::prefetch(Address address, bool intoL1) {
   memref::PrefetchOp::create(*this, address.array, Value(address.offset),
-                             /*isWrite=*/false, intoL2, /*isDataCache=*/true);
+                             /*isWrite=*/false, /*localityHint=*/intoL1 ? 3 : 2,
+                             /*isDataCache=*/true);
+}
+
+/// The first `width` lanes of `vector`, with its last repeated if it has fewer.
+static Value resize(KernelBuilder &builder, Value vector, int64_t width) {
+  int64_t given = cast<VectorType>(vector.getType()).getNumElements();
+  if (given == width)
+    return vector;
+  Extents mask;
+  for (int64_t lane = 0; lane < width; ++lane)
+    mask.push_back(std::min(lane, given - 1));
+  return vector::ShuffleOp::create(builder, vector, vector, mask);
+}
+
+Value KernelBuilder::loadVector(Address address, int64_t width) {
+  return resize(*this,
+                vector::LoadOp::create(*this,
+                                       VectorType::get({width}, getF32Type()),
+                                       address.array, Value(address.offset)),
+                lanes);
+}
+
+void KernelBuilder::storeVector(Value vector, Address address, int64_t width) {
+  vector::StoreOp::create(*this, resize(*this, vector, width), address.array,
+                          Value(address.offset));
+}
+
+Value KernelBuilder::splat(Value scalar) {
+  return vector::BroadcastOp::create(
+      *this, VectorType::get({lanes}, getF32Type()), scalar);
+}
+
+Value KernelBuilder::multiplyAdd(Value lhs, Value rhs, Value sum) {
+  return vector::FMAOp::create(*this, lhs, rhs, sum);
+}
+
+void KernelBuilder::copy(Address source, int64_t stride, int64_t count,
+                         Address target) {
+  constexpr int64_t unroll = 4;
+  int64_t unit = stride == 1 ? lanes : 1;
+  forEachPart(count, unroll * unit, [&](Index start, int64_t size) {
+    for (int64_t next = 0; next < size; next += unit) {
+      Address from = source + (start + next) * stride;
+      if (int64_t width = std::min(unit, size - next); width > 1)
+        storeVector(loadVector(from, width), target + start + next, width);
+      else
+        store(load(from), target + start + next);
+    }
+  });
 }
 
 void KernelBuilder::mapLanes(int64_t width, ArrayRef<Address> inputs,
@@ -145,19 +277,11 @@ void KernelBuilder::mapLanes(int64_t width, ArrayRef<Address> inputs,
       });
 }
 
-void KernelBuilder::fillLanes(int64_t width, Address output, double value) {
-  Value constant = number(value);
-  mapLanes(width, {}, output, [&](ValueRange) { return constant; });
-}
-
-Value KernelBuilder::reduceLanes(int64_t width, Address input, bool isMax) {
-  Value lanes =
-      vector::LoadOp::create(*this, VectorType::get({width}, getF32Type()),
-                             input.array, Value(input.offset));
+Value KernelBuilder::reduceLanes(Value vector, bool isMax) {
   return vector::ReductionOp::create(*this,
                                      isMax ? vector::CombiningKind::MAXNUMF
                                            : vector::CombiningKind::ADD,
-                                     lanes, arith::FastMathFlags::reassoc);
+                                     vector, arith::FastMathFlags::reassoc);
 }
 
 } // namespace aoe::host

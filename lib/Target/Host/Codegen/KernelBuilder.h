@@ -1,7 +1,7 @@
 #ifndef AOE_LIB_TARGET_HOST_CODEGEN_KERNELBUILDER_H
 #define AOE_LIB_TARGET_HOST_CODEGEN_KERNELBUILDER_H
 
-#include "aoe/Target/Host/Schedules.h"
+#include "../Grid.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -20,13 +20,28 @@ public:
   Index operator+(int64_t constant) const {
     return *this + Index(*builder, constant);
   }
-  Index operator*(int64_t constant) const;
+  Index operator-(Index other) const;
+  Index operator*(Index other) const;
+  Index operator*(int64_t constant) const {
+    return *this * Index(*builder, constant);
+  }
+  /// These two take no negative index.
   Index operator/(int64_t constant) const;
   Index operator%(int64_t constant) const;
   Index atMost(int64_t constant) const;
+  Index atLeast(int64_t constant) const;
+
+  Index operator&(Index other) const;
+  Index operator|(Index other) const;
+  Index operator<<(Index count) const;
+
+  /// Whether it is from 0 up to, but not including, `limit`.
+  mlir::Value isBelow(int64_t limit) const;
 
   /// The offset of step number `*this` of `walk`.
   Index through(const Walk &walk) const;
+  /// The start of part number `*this`.
+  Index startIn(const Split &split) const;
 
   operator mlir::Value() const { return value; }
 
@@ -44,15 +59,19 @@ struct Address {
   Address operator+(int64_t more) const { return {array, offset + more}; }
 };
 
+/// The tiles and panels of one work item.
+struct Block {
+  Index batch, firstTile, endTile, firstPanel, endPanel;
+};
+
 /// Builds the function of one kernel. Its arguments are an array for each
-/// operand, the product's two sides, the result, and a range of work items.
+/// operand, the arrays below, and a range of work items.
 ///
-/// Loops are SCF ops. All arithmetic on tensors is in Linalg ops of one vector
-/// register's width, which lowering vectorises.
+/// Loops are SCF ops. A product's sums are Vector ops, and a formula is a
+/// Linalg op of one vector register's width, which lowering vectorises.
 class KernelBuilder : public mlir::ImplicitLocOpBuilder {
 public:
-  KernelBuilder(mlir::ModuleOp module, const KernelSpec &spec, int64_t leftSize,
-                int64_t rightSize);
+  KernelBuilder(mlir::ModuleOp module, const KernelSpec &spec, int64_t lanes);
 
   Index index(int64_t constant) { return {*this, constant}; }
   mlir::Value number(double value);
@@ -60,9 +79,13 @@ public:
   Address operand(unsigned number) {
     return {function.getArgument(number), index(0)};
   }
-  Address left() { return operand(operandCount); }
-  Address right() { return operand(operandCount + 1); }
-  Address result() { return operand(operandCount + 2); }
+  /// The product's left operand, or its staged copy.
+  Address left() { return extra(0); }
+  Address packedWeights() { return extra(1); }
+  Address zeros() { return extra(2); }
+  Address result() { return extra(3); }
+  /// The running thread's own.
+  Address scratch() { return extra(4); }
 
   /// Storage that LLVM keeps in a register if all of its offsets are constant.
   Address temporary(int64_t floats);
@@ -70,68 +93,57 @@ public:
   void loop(Index begin, Index end, int64_t step,
             llvm::function_ref<void(Index)> body);
   void loop(int64_t count, int64_t step, llvm::function_ref<void(Index)> body);
-  void forEachItem(llvm::function_ref<void(Index)> body);
+  void branch(mlir::Value condition, llvm::function_ref<void()> then,
+              llvm::function_ref<void()> otherwise = nullptr);
+  Index select(mlir::Value condition, Index then, Index otherwise);
+  Address select(mlir::Value condition, Address then, Address otherwise);
 
-  /// Calls `body(part)` for the code of a whole part, and `body(count % part)`
-  /// for the code of the last one, where `position` is the part's number.
-  void withTail(Index position, int64_t count, int64_t part,
-                llvm::function_ref<void(int64_t)> body);
+  /// Calls `body(start, size)` for a loop over whole parts of `count`, and for
+  /// the rest.
+  void forEachPart(int64_t count, int64_t part,
+                   llvm::function_ref<void(Index, int64_t)> body);
+
+  void forEachBlock(const Grid &grid, bool takesColumnsFirst,
+                    llvm::function_ref<void(const Block &)> body);
+  /// Calls `body(panel, columns)` for the code of each width that a panel has.
+  void forEachPanel(const Grid &grid, const Block &block,
+                    llvm::function_ref<void(Index, int64_t)> body);
+  /// Calls `body(tile, rows)` for the code of each height that a tile has.
+  void forEachTile(const Grid &grid, const Block &block,
+                   llvm::function_ref<void(Index, int64_t)> body);
 
   mlir::Value load(Address address);
   void store(mlir::Value value, Address address);
-  void prefetch(Address address);
+  void prefetch(Address address, bool intoL1 = false);
+
+  /// Each takes or gives a whole vector, of which only `width` lanes are in
+  /// memory.
+  mlir::Value loadVector(Address address, int64_t width);
+  void storeVector(mlir::Value vector, Address address, int64_t width);
+  mlir::Value splat(mlir::Value scalar);
+  mlir::Value multiplyAdd(mlir::Value lhs, mlir::Value rhs, mlir::Value sum);
+
+  /// Copies `count` floats that lie `stride` apart to consecutive ones.
+  void copy(Address source, int64_t stride, int64_t count, Address target);
 
   /// A `linalg.generic` over `width` consecutive floats. `body` gets an element
   /// of each input and then the output's, and returns the output's new value.
   void mapLanes(int64_t width, llvm::ArrayRef<Address> inputs, Address output,
                 llvm::function_ref<mlir::Value(mlir::ValueRange)> body);
-  void fillLanes(int64_t width, Address output, double value);
 
-  /// The sum or the maximum of `width` consecutive floats.
-  mlir::Value reduceLanes(int64_t width, Address input, bool isMax);
+  /// The sum or the maximum of a vector's lanes.
+  mlir::Value reduceLanes(mlir::Value vector, bool isMax);
+
+  const KernelSpec &spec;
+  const int64_t lanes;
 
 private:
-  mlir::func::FuncOp function;
-  unsigned operandCount;
-};
-
-mlir::Value emitAdd(mlir::ImplicitLocOpBuilder &builder, mlir::Value lhs,
-                    mlir::Value rhs);
-mlir::Value emitMul(mlir::ImplicitLocOpBuilder &builder, mlir::Value lhs,
-                    mlir::Value rhs);
-mlir::Value emitMax(mlir::ImplicitLocOpBuilder &builder, mlir::Value lhs,
-                    mlir::Value rhs);
-
-/// Evaluates the terms of a formula along one row of the domain.
-class RowEmitter {
-public:
-  RowEmitter(KernelBuilder &builder, const KernelSpec &spec, Index row);
-
-  /// Sets `width` floats at `output` to `update(value of term last, old
-  /// value)`, for the columns from `column` on. `sums` holds the product's
-  /// values for them.
-  void emit(size_t last, Index column, int64_t width,
-            std::optional<Address> sums, Address output,
-            llvm::function_ref<mlir::Value(mlir::Value, mlir::Value)> update =
-                nullptr);
-
-  /// Gives a row reduction its value, for the terms that follow it.
-  void setReduction(size_t term, mlir::Value value) {
-    reductions[term] = value;
+  Address extra(unsigned number) {
+    return operand(spec.operandSizes.size() + number);
   }
 
-private:
-  KernelBuilder &builder;
-  const KernelSpec &spec;
-  std::vector<Address> rowStarts;
-  std::vector<mlir::Value> reductions;
+  mlir::func::FuncOp function;
 };
-
-void emitProductKernel(KernelBuilder &builder, const KernelSpec &spec,
-                       const Product &product, const ProductSchedule &schedule,
-                       int64_t lanes);
-void emitRowKernel(KernelBuilder &builder, const KernelSpec &spec,
-                   const RowSchedule &schedule, int64_t lanes);
 
 } // namespace aoe::host
 

@@ -1,5 +1,5 @@
 // Random schedules of random operators, shaped for each vector unit, against
-// the reference interpreter.
+// the reference interpreter. Every buffer lies between guard pages.
 
 #include "TestSupport.h"
 
@@ -93,6 +93,36 @@ protected:
                        list(axes, {1, dilates ? 2 : 1}));
   }
 
+  /// The default schedule for a processor that this machine may lack, whose
+  /// products must use its whole vectors.
+  static void crossCompile(ascend::SubgraphOp subgraph) {
+    if (GetParam() >= 4)
+      return;
+    bool isArm = GetParam() % 2 == 1;
+    Machine machine =
+        isArm ? Machine{"",           4,        32, 64 << 10,
+                        1 << 20,      32 << 20, 2,  "aarch64-linux-gnu",
+                        "neoverse-n1"}
+              : Machine{"",
+                        16,
+                        32,
+                        32 << 10,
+                        1 << 20,
+                        32 << 20,
+                        2,
+                        "x86_64-linux-gnu",
+                        "skylake-avx512"};
+    KernelSpec spec = must(readKernelSpec(subgraph));
+    std::string code = must(Kernel::compileToAssembly(
+        spec, createKernelTask(spec, machine).space->getDefault(), machine));
+    EXPECT_THAT(code, HasSubstr("entry:"));
+    if (spec.product && spec.product->weights &&
+        spec.product->columns >= machine.lanes)
+      EXPECT_THAT(code,
+                  testing::ContainsRegex(isArm ? "fmla\tv[0-9]+\\.4s"
+                                               : "vfmadd[0-9]+ps[^\n]*zmm"));
+  }
+
   /// Checks a few schedules of every kernel, which must all be compiled.
   void TearDown() override {
     SCOPED_TRACE(graph.str());
@@ -118,19 +148,36 @@ protected:
            explore(*task.space, StrategyKind::Random, 2, random,
                    [](auto &, auto &) { return 1; }))
         schedules.push_back(candidate.schedule);
-      for (auto [schedule, failure] :
-           llvm::zip(schedules, must(Bench::create(subgraph, machine))
-                                    ->check(schedules, pool))) {
+      // One of each algorithm, since a random draw seldom has them all.
+      for (int64_t algorithm = 1; schedules[0].contains("algorithm");
+           ++algorithm) {
+        Schedule other = schedules[random.below(schedules.size())];
+        other["algorithm"] = algorithm;
+        other["depthBlocks"] = algorithm > 1 ? 1 : 1 + GetParam() % 2;
+        if (messageOf(task.space->check(other)).starts_with("algorithm"))
+          break;
+        if (messageOf(task.space->check(other)).empty())
+          schedules.push_back(other);
+      }
+      Placement placement =
+          GetParam() % 4 == 3 ? Placement::GuardedStart : Placement::GuardedEnd;
+      for (auto [schedule, failure] : llvm::zip(
+               schedules, must(Bench::create(subgraph, machine, placement))
+                              ->check(schedules, pool))) {
         EXPECT_EQ(failure, "")
             << fmt::format("{} lanes, {}", machine.lanes, schedule);
-        ++checked;
       }
+      crossCompile(subgraph);
+      ++checked;
     });
     EXPECT_GT(checked, 0U);
+    if (isOneKernel)
+      EXPECT_EQ(checked, 1U);
   }
 
   Random random{uint64_t(GetParam())};
   GraphText graph;
+  bool isOneKernel = false;
 };
 
 TEST_P(HostKernel, MatMul) {
@@ -169,6 +216,58 @@ TEST_P(HostKernel, Convolutions) {
         "conv", {value, graph.weight(filter), graph.weight({channels})},
         fmt::format("groups = {}, {}", groups, window(axes, true))));
   }
+}
+
+TEST_P(HostKernel, DeepMatMul) {
+  int64_t k = pick({128, 192, 197, 512}), n = size();
+  graph.op("matmul",
+           {graph.input({size(), k}),
+            pick({0, 1, 1}) ? graph.weight({k, n}) : graph.input({k, n})});
+}
+
+TEST_P(HostKernel, WinogradConvolutions) {
+  int64_t channels = pick({16, 19, 128}), outputs = pick({16, 23, 41});
+  std::string image = graph.op(
+      "conv",
+      {graph.input({pick({1, 2}), 1, pick({3, 7, 11}), pick({3, 8, 13})}),
+       graph.weight({channels, 1, 1, 1})});
+  activate(graph.op(
+      "conv",
+      {image, graph.weight({outputs, channels, 3, 3}), graph.weight({outputs})},
+      fmt::format("pads = array<i64: {}, 1, 2, {}>", pick({0, 1}),
+                  pick({0, 1}))));
+}
+
+TEST_P(HostKernel, WidePadding) {
+  int64_t channels = pick({5, 32}), groups = pick({1, channels}),
+          reach = pick({2, 6, 12, 20});
+  std::string image =
+      graph.op("conv", {graph.input({1, 1, pick({1, 5, 9}), pick({1, 9, 23})}),
+                        graph.weight({channels, 1, 1, 1})});
+  Extents filter{channels, channels / groups, 3, pick({1, 3, 3, 11})};
+  graph.op(
+      "conv",
+      {image, pick({0, 1, 1}) ? graph.weight(filter) : graph.input(filter)},
+      fmt::format("groups = {0}, dilations = array<i64: {1}, {2}>, pads = "
+                  "array<i64: {1}, {1}, {1}, {3}>",
+                  groups, reach, filter[3] == 11 ? 1 : reach,
+                  reach + pick({8, 9})));
+}
+
+TEST_P(HostKernel, Attention) {
+  int64_t queries = size(), keys = size(), depth = size(), heads = pick({1, 3});
+  bool turnsKeys = pick({0, 1});
+  std::string value = graph.op("matmul",
+                               {graph.input({2, 3, queries, depth}),
+                                graph.input({heads, turnsKeys ? keys : depth,
+                                             turnsKeys ? depth : keys})},
+                               turnsKeys ? "transpose_b" : "");
+  if (pick({0, 1, 1}))
+    value = graph.op("binary add",
+                     {value, graph.input({2, 1, pick({1, queries}), keys})});
+  graph.op("matmul", {graph.op("softmax", {value}, "axis = -1"),
+                      graph.input({heads, keys, size()})});
+  isOneKernel = true;
 }
 
 TEST_P(HostKernel, Pools) {

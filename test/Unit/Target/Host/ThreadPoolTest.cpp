@@ -9,7 +9,8 @@ TEST(ThreadPool, CoversEachItemOnce) {
     aoe::host::ThreadPool pool(threads);
     for (int64_t items = 0; items < 400; items += 1 + items / 8) {
       std::vector<std::atomic<int>> visits(items);
-      pool.run(items, [&](int64_t begin, int64_t end) {
+      pool.run(items, [&](int64_t begin, int64_t end, int64_t thread) {
+        EXPECT_LT(thread, threads);
         for (int64_t item = begin; item < end; ++item)
           ++visits[item];
       });

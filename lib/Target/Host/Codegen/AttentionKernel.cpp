@@ -1,0 +1,101 @@
+// One tile of queries at a time goes through both products and the softmax
+// between them, so that the scores never leave the nearest caches.
+
+#include "Formula.h"
+#include "Kernels.h"
+#include "SumTile.h"
+
+using namespace mlir;
+
+namespace aoe::host {
+namespace {
+
+/// One of the two products, with its packed right-hand side.
+struct Side {
+  const Product &product;
+  Address panels;
+};
+
+class AttentionEmitter {
+public:
+  AttentionEmitter(KernelBuilder &builder, const Grid &grid,
+                   const KernelSchedule &schedule)
+      : builder(builder), grid(grid), schedule(schedule),
+        pitch(spreadPitch(grid.columns)),
+        keys{*builder.spec.product, builder.scratch()},
+        values{*builder.spec.weighting, endOf(keys)}, scores(endOf(values)),
+        weights(scores + grid.tiles.largest * pitch) {}
+
+  void emitBlock(const Block &block) {
+    pack(keys, block.batch);
+    pack(values, block.batch);
+    Address queries = builder.left() + block.batch.through(keys.product.batch);
+    int64_t queryPitch = keys.product.rows.strides[0],
+            width = values.product.columns;
+    builder.forEachTile(grid, block, [&](Index tile, int64_t rows) {
+      Index first = tile.startIn(grid.tiles);
+      Index resultRow = block.batch * grid.tiles.count + first;
+      multiply(keys, listRows(queries + first * queryPitch, rows, queryPitch),
+               scores, pitch, /*isPadded=*/true);
+      builder.loop(rows, 1, [&](Index row) {
+        constexpr int64_t vectors = 4;
+        RowEmitter(builder, resultRow + row)
+            .emitRow(scores + row * pitch, weights + row * pitch, vectors);
+      });
+      multiply(values, listRows(weights, rows, pitch),
+               builder.result() + resultRow * width, width, /*isPadded=*/false);
+    });
+  }
+
+private:
+  Address endOf(const Side &side) const {
+    return side.panels + roundUp(side.product.columns, grid.panelWidth) *
+                             side.product.taps.count();
+  }
+
+  void pack(const Side &side, Index batch) {
+    const Product &product = side.product;
+    Index matrix =
+        batch.through({product.batch.sizes, product.weights->batchStrides});
+    builder.forEachPart(
+        product.columns, grid.panelWidth, [&](Index column, int64_t columns) {
+          emitPanelCopy(
+              builder, *product.weights, matrix, column, columns,
+              product.taps.count(), [](Index tap) { return tap; },
+              side.panels + column * product.taps.count(), grid.panelWidth);
+        });
+  }
+
+  void multiply(const Side &side, ArrayRef<Address> rows, Address target,
+                int64_t targetPitch, bool isPadded) {
+    const Walk &taps = side.product.taps;
+    builder.forEachPart(side.product.columns, grid.panelWidth,
+                        [&](Index column, int64_t columns) {
+                          SumTile sums(builder, int64_t(rows.size()), columns);
+                          sums.fill(0);
+                          sums.addProduct({rows, taps.strides[0], taps.count(),
+                                           side.panels + column * taps.count(),
+                                           grid.panelWidth},
+                                          schedule.unroll);
+                          sums.store(target + column, targetPitch, isPadded);
+                        });
+  }
+
+  KernelBuilder &builder;
+  const Grid &grid;
+  const KernelSchedule &schedule;
+  int64_t pitch;
+  Side keys, values;
+  Address scores, weights;
+};
+
+} // namespace
+
+void emitAttentionKernel(KernelBuilder &builder, const Grid &grid,
+                         const KernelSchedule &schedule) {
+  AttentionEmitter emitter(builder, grid, schedule);
+  builder.forEachBlock(grid, /*takesColumnsFirst=*/false,
+                       [&](const Block &block) { emitter.emitBlock(block); });
+}
+
+} // namespace aoe::host

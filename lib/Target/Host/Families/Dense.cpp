@@ -1,0 +1,153 @@
+// Matrix products and convolutions, by any of the algorithms.
+
+#include "../Codegen/Kernels.h"
+#include "DenseCost.h"
+#include "Family.h"
+
+namespace aoe::host {
+
+TapRuns::TapRuns(const Product &product)
+    // At a border, each position of the window is inside or outside by itself.
+    : starts(product.hasBorders() ? product.taps : product.taps.simplified()),
+      length(starts.sizes.pop_back_val()),
+      stride(starts.strides.pop_back_val()) {}
+
+namespace {
+
+class DenseFamily final : public Family {
+public:
+  DenseFamily(const KernelSpec &given, const Machine &machine)
+      : Family(given, machine), product(*spec.product), runs(product) {}
+
+  std::vector<Decision> listDecisions() const override {
+    using Stage = Decision::Stage;
+    tuning::Knob algorithms{KernelSchedule::direct, KernelSchedule::im2col};
+    while (suitsWinograd(product) && algorithms.back() < largestWinogradTile)
+      algorithms.push_back(algorithms.back() + 1);
+    // A shorter loop than this spends too much of its time starting.
+    constexpr int64_t leastLength = 64;
+    tuning::Knob depths{1};
+    for (int64_t blocks : {2, 3, 4, 6, 8, 12, 16, 22, 32})
+      if (runs.length % blocks == 0 && runs.length / blocks >= leastLength &&
+          blocks >= depths.back() * 3 / 2 + 1)
+        depths.push_back(blocks);
+    int64_t rows = product.rows.count();
+    return {
+        {"algorithm", &KernelSchedule::algorithm, Stage::Algorithm, algorithms,
+         algorithms.back()},
+        decideTileRows(rows),
+        decideTileVectors(product.columns,
+                          rows <= 2 ? 8 : machine.registers / 8 + 2),
+        decideRowBlocks(ceilDiv(rows, 4)),
+        decideColumnBlocks(product.columns),
+        {"depthBlocks", &KernelSchedule::depthBlocks, Stage::Blocks, depths,
+         runs.length},
+        decideColumnsFirst(),
+        decideUnroll(runs.length),
+        {"prefetch", &KernelSchedule::prefetch, Stage::Details, {0, 1, 2}, 2}};
+  }
+
+  Error check(const KernelSchedule &schedule) const override {
+    if (runs.length % schedule.depthBlocks != 0)
+      return makeError("depthBlocks must divide {}, but is {}", runs.length,
+                       schedule.depthBlocks);
+    if (isWinograd(schedule) && schedule.depthBlocks > 1)
+      return makeError("Winograd's algorithm takes one depth block");
+    return Error::success();
+  }
+
+  Grid getGrid(const KernelSchedule &schedule) const override {
+    return isWinograd(schedule)
+               ? getWinogradGrid(schedule)
+               : Grid(product.batch.count(), product.rows.count(),
+                      product.columns, schedule, machine.lanes);
+  }
+
+  bool isWorthTrying(const KernelSchedule &schedule) const override {
+    if (!fitsRegisters(schedule) ||
+        (isWinograd(schedule) &&
+         (schedule.depthBlocks > 1 || schedule.prefetch > 1)) ||
+        (!product.weights->isFixed && schedule.prefetch == 1))
+      return false;
+    Grid grid = getGrid(schedule);
+    // Winograd's weights are up to four times as large, which few tiles cannot
+    // repay.
+    constexpr int64_t leastTiles = 12;
+    if (isWinograd(schedule) && grid.tiles.count < leastTiles)
+      return false;
+    // Beyond this, a thread's copy of its rows only wastes memory.
+    constexpr int64_t mostCopiedFloats = 1 << 20;
+    return grid.tiles.largest == schedule.tileRows &&
+           hasOwnBlocks(grid, schedule) &&
+           (schedule.algorithm == KernelSchedule::direct ||
+            countScratchFloats(schedule) <= mostCopiedFloats);
+  }
+
+  double predictUs(const KernelSchedule &schedule) const override {
+    return isWinograd(schedule)
+               ? predictWinogradUs(spec, getWinogradGrid(schedule), schedule,
+                                   machine)
+               : predictDenseUs(spec, runs, getGrid(schedule), schedule,
+                                machine);
+  }
+
+  KernelPlan plan(const KernelSchedule &schedule) const override {
+    Grid grid = getGrid(schedule);
+    KernelPlan plan{grid.countItems(), countScratchFloats(schedule)};
+    if (isWinograd(schedule)) {
+      WinogradGrid tiles = getWinogradGrid(schedule);
+      plan.staging = stageForWinograd(product, tiles.side);
+      plan.packing = {.grid = grid,
+                      .taps = tiles.points * tiles.channels,
+                      .winogradSide = tiles.side};
+      return plan;
+    }
+    plan.staging = product.staging;
+    plan.zeroFloats = product.hasBorders() ? runs.length : 0;
+    if (product.weights->isFixed)
+      plan.packing = {grid, product.taps.count(), runs.length,
+                      schedule.depthBlocks};
+    return plan;
+  }
+
+  void emit(KernelBuilder &builder,
+            const KernelSchedule &schedule) const override {
+    if (isWinograd(schedule))
+      emitWinogradKernel(builder, getWinogradGrid(schedule), schedule);
+    else
+      emitDenseKernel(builder, getGrid(schedule), schedule);
+  }
+
+private:
+  static bool isWinograd(const KernelSchedule &schedule) {
+    return schedule.algorithm >= KernelSchedule::winograd;
+  }
+  WinogradGrid getWinogradGrid(const KernelSchedule &schedule) const {
+    return {product, schedule, machine.lanes};
+  }
+
+  int64_t countScratchFloats(const KernelSchedule &schedule) const {
+    if (isWinograd(schedule)) {
+      WinogradGrid grid = getWinogradGrid(schedule);
+      return grid.points * (grid.getInputPitch() + grid.getSumPitch());
+    }
+    Grid grid = getGrid(schedule);
+    int64_t taps = product.taps.count() / schedule.depthBlocks;
+    return (product.weights->isFixed ? 0 : taps * grid.panelWidth) +
+           (schedule.algorithm == KernelSchedule::im2col
+                ? grid.countBlockRows() * spreadPitch(taps)
+                : 0);
+  }
+
+  const Product &product;
+  TapRuns runs;
+};
+
+} // namespace
+
+std::unique_ptr<Family> createDenseFamily(const KernelSpec &spec,
+                                          const Machine &machine) {
+  return std::make_unique<DenseFamily>(spec, machine);
+}
+
+} // namespace aoe::host
