@@ -93,11 +93,20 @@ def compare_kernels(options: Namespace, work: Path) -> None:
                 )
                 if options.verbose:
                     print(f"{speeds[shape]:.2f} {shape} {schedule}", flush=True)
-        for op in ("MatMul", "Conv", "All"):
-            if part := [speeds[shape] for shape in shapes if op in (shape.op, "All")]:
+        groups = {
+            "All": shapes,
+            "MatMul": [shape for shape in shapes if shape.op == "MatMul"],
+            "Conv": [shape for shape in shapes if shape.op == "Conv"],
+            # In the others, oneDNN's time is mostly that of a call.
+            "A million products or more": [
+                shape for shape in shapes if shape.count_products() >= 1e6
+            ],
+        }
+        for name, group in groups.items():
+            if part := [speeds[shape] for shape in group]:
+                mean = statistics.geometric_mean(part)
                 print(
-                    f"{op} | {threads} | {len(part)}"
-                    f" | {statistics.geometric_mean(part):.2f}"
+                    f"{name} | {threads} | {len(part)} | {mean:.2f}"
                     f" | {min(part):.2f} | {sum(speed < 0.8 for speed in part)}"
                 )
 

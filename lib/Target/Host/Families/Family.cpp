@@ -83,8 +83,12 @@ Decision Family::decideColumnsFirst() {
 Decision Family::decideUnroll(int64_t taps) {
   // More takes twice as long to compile, and gains nothing.
   Knob values{1, 2, 4};
-  constexpr int64_t most = 8;
-  std::erase_if(values, [&](int64_t unroll) { return unroll > taps; });
+  constexpr int64_t most = 24;
+  std::erase_if(values, [&](int64_t unroll) { return unroll >= taps; });
+  // The exception is a short run, as in a first layer, which then needs no
+  // loop.
+  if (taps <= most)
+    values.push_back(taps);
   return {"unroll", &KernelSchedule::unroll, Stage::Details, values, most};
 }
 
