@@ -59,8 +59,7 @@ void releaseIdleMemory() {
               end = roundDown(start + int64_t(segment.p_filesz), page);
       if (segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 &&
           first < end)
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses
-        // as numbers.
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader has no pointer.
         ::madvise(reinterpret_cast<void *>(first), end - first, MADV_DONTNEED);
     }
     return 0;
