@@ -26,13 +26,18 @@ def read_inputs(model: Path) -> dict[str, Any]:
     return {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
 
 
-def tune(model: Path, options: str, work: Path) -> Any:
-    """Returns result.json."""
-    shapes = ";".join(
+def format_shapes(model: Path) -> str:
+    return ";".join(
         f"{name}:{','.join(map(str, array.shape))}"
         for name, array in read_inputs(model).items()
     )
-    flag = f"--subgraph-tune=target=host report=. input-shape='{shapes}' {options}"
+
+
+def tune(model: Path, options: str, work: Path) -> Any:
+    """Returns result.json."""
+    # The model that is timed is the source, so its tasks are the ones to tune.
+    options += f" rules=none report=. input-shape='{format_shapes(model)}'"
+    flag = f"--subgraph-tune=target=host {options}"
     command: list[str | Path] = [BIN / "aoe-opt", model / "model.onnx", flag]
     subprocess.run(command, cwd=work, check=True, capture_output=True)
     return json.loads((work / "result.json").read_text())

@@ -7,7 +7,9 @@
 
 func.func @encoder(%image: tensor<1x3x224x224xf32> {ascend.name = "image"}) -> (!tokens {ascend.name = "features"}) {
   %filter = ascend.constant dense<0.01> : tensor<256x3x16x16xf32>
-  %projection = ascend.constant dense<0.004> : tensor<256x256xf32>
+  %toQuery = ascend.constant dense<0.004> : tensor<256x256xf32>
+  %toKey = ascend.constant dense<0.003> : tensor<256x256xf32>
+  %toValue = ascend.constant dense<0.005> : tensor<256x256xf32>
   %widen = ascend.constant dense<0.004> : tensor<256x1024xf32>
   %narrow = ascend.constant dense<0.001> : tensor<1024x256xf32>
   %flatSizes = ascend.constant dense<[256, 196]> : tensor<2xi64>
@@ -18,9 +20,9 @@ func.func @encoder(%image: tensor<1x3x224x224xf32> {ascend.name = "image"}) -> (
   %flat = ascend.reshape %relu, %flatSizes : (!patches, tensor<2xi64>) -> tensor<256x196xf32> loc("embed/Reshape")
   %x = ascend.transpose %flat : (tensor<256x196xf32>) -> !tokens loc("embed/Transpose")
 
-  %query = ascend.matmul %x, %projection : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/query")
-  %key = ascend.matmul %x, %projection : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/key")
-  %value = ascend.matmul %x, %projection : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/value")
+  %query = ascend.matmul %x, %toQuery : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/query")
+  %key = ascend.matmul %x, %toKey : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/key")
+  %value = ascend.matmul %x, %toValue : (!tokens, tensor<256x256xf32>) -> !tokens loc("attention/value")
   %raw = ascend.matmul %query, %key {transpose_b} : (!tokens, !tokens) -> !scores loc("attention/scores")
   %scaled = ascend.binary mul %raw, %scale : (!scores, tensor<f32>) -> !scores loc("attention/Mul")
   %weights = ascend.softmax %scaled {axis = -1} : (!scores) -> !scores loc("attention/Softmax")

@@ -4,6 +4,7 @@ add_executable(aoe-unit-tests
   Unit/Dialect/DimTest.cpp
   Unit/Driver/GearChoiceTest.cpp
   Unit/Export/OnnxTest.cpp
+  Unit/Passes/RewriteTest.cpp
   Unit/Support/ChildProcessTest.cpp
   Unit/Support/FilesTest.cpp
   Unit/Target/Ascend/CubeTest.cpp

@@ -1,14 +1,15 @@
 import importlib.util
 import os
 import shlex
+import shutil
 import sys
 
 import lit.formats
 
 config.name = "aoe"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".mlir", ".test"]
-config.excludes = ["Inputs", "Tools"]
+config.suffixes = [".mlir", ".py", ".test"]
+config.excludes = ["Inputs", "Tools", "lit.cfg.py"]
 config.test_source_root = f"{config.source_root}/test"
 config.test_exec_root = f"{config.build_root}/test"
 config.environment["PATH"] = os.pathsep.join(
@@ -20,6 +21,7 @@ for feature, is_present in {
     "shared": os.path.isdir(f"{config.shared}/models"),
     "numpy": importlib.util.find_spec("numpy") is not None,
     "onnx": importlib.util.find_spec("onnx") is not None,
+    "chromium": shutil.which("chromium") is not None,
     "onnx-cases": os.path.isdir(ONNX_CASES),
 }.items():
     if is_present:
@@ -36,6 +38,7 @@ config.substitutions += [
     ("%{decode-tensor}", f"{protoc} --decode=onnx.TensorProto"),
     ("%{expect}", f"{python} {tools}/expect.py"),
     ("%{refuses}", f"bash {tools}/refuses.sh"),
+    ("%{with-tools}", f"env PYTHONPATH={tools} PYTHONDONTWRITEBYTECODE=1 {python}"),
     ("%{python}", python),
     ("%{tools}", tools),
     ("%{root}", shlex.quote(config.source_root)),

@@ -43,12 +43,16 @@ int main(int argc, char **argv) {
   cl::opt<bool> profiles(
       "profile",
       cl::desc("Time each task in the running model, and print a table"), ours);
+  cl::opt<std::string> other("compare",
+                             cl::desc("Run another model too, and name the "
+                                      "first node at which the two diverge"),
+                             cl::value_desc("model"), ours);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(
       argc, argv, "Runs or times a model on this machine's processor.\n");
-  return mlir::failed(
-             aoe::runModel({model, testData, outputFolder, bank, threads,
-                            tolerance, benchmarks, benchSeconds, profiles}))
+  return mlir::failed(aoe::runModel({model, testData, outputFolder, bank,
+                                     threads, tolerance, benchmarks,
+                                     benchSeconds, profiles, other}))
              ? EXIT_FAILURE
              : EXIT_SUCCESS;
 }

@@ -8,10 +8,12 @@ aoe_library(AoeDriver
   Bank/Tables.cpp
   Bank/Verify.cpp
   ChooseGears.cpp
+  CompareModels.cpp
   Convert.cpp
   GearChoice.cpp
   ObservedShapes.cpp
   Pipeline.cpp
+  Rewrite.cpp
   RunModel.cpp
   Session.cpp
   TestData.cpp

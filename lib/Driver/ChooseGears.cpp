@@ -2,8 +2,8 @@
 
 #include "aoe/Driver/GearChoice.h"
 #include "aoe/Passes/PassSupport.h"
+#include "aoe/Passes/TimePredictor.h"
 #include "aoe/Support/ProgressBar.h"
-#include "aoe/Target/Subgraphs.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,7 +23,8 @@ class Predictor {
 public:
   Predictor(Graph graph, const ShapePlan &plan, Target &target,
             const TargetOptions &options)
-      : graph(graph), plan(plan), target(target), passes(graph.getContext()) {
+      : graph(graph), plan(plan), predictor(target),
+        passes(graph.getContext()) {
     passes.enableVerifier(false);
     passes.addPass(createInferShapes());
     passes.addPass(createFoldMatMulOperands());
@@ -40,23 +41,17 @@ public:
     if (failed(passes.run(*scratch)))
       return makeError("the model does not accept these shapes");
     double total = 0;
-    for (const TaskGroup &group : groupByTask(fixed, target)) {
-      auto [entry, isNew] = timeOfKey.try_emplace(group.identity.key, 0);
-      if (auto task = isNew ? llvm::expectedToOptional(
-                                  target.createTask(group.places.front()))
-                            : std::nullopt)
-        entry->second = task->model->predictUs(task->space->getDefault());
-      total += double(group.places.size()) * entry->second;
-    }
+    fixed.walk([&](SubgraphOp subgraph) {
+      total += predictor.predictTaskUs(subgraph).value_or(0);
+    });
     return total;
   }
 
 private:
   Graph graph;
   const ShapePlan &plan;
-  Target &target;
+  TimePredictor predictor;
   PassManager passes;
-  llvm::StringMap<double> timeOfKey;
 };
 
 class ChooseGears : public impl::ChooseGearsBase<ChooseGears> {
@@ -153,14 +148,12 @@ private:
             }));
     if (candidates.isComplete && choice.isOptimal)
       return;
-    SmallVector<Attribute> warnings =
-        getListAttribute<Attribute>(module, attr::warnings);
-    warnings.push_back(
+    appendToListAttribute(
+        module, attr::warnings,
         SuggestionAttr::get(&getContext(), "gears-approximate",
                             ArrayAttr::get(&getContext(), {}), 0,
                             "There are too many shapes to try every choice of "
                             "gears, so a slightly better one may exist."));
-    setListAttribute(module, attr::warnings, warnings);
   }
 };
 

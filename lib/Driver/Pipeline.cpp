@@ -59,13 +59,48 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
   Option<bool> exportsUnchecked{
       *this, "export-unchecked",
       desc("Also export predictions that no device has checked"), init(false)};
+  Option<std::string> rules{*this, "rules",
+                            desc("The rewrite rules to use, 'all' or 'none'")};
+  Option<std::string> skipRules{*this, "skip-rules",
+                                desc("The rewrite rules to leave out")};
+  Option<std::string> cannVersion{*this, "cann-version",
+                                  desc("The CANN that will compile the model"),
+                                  init(defaultCannVersion)};
+  Option<std::string> testData{
+      *this, "test-data",
+      desc("A folder of input_N.pb to verify the model on")};
+  Option<std::string> precisionMode{
+      *this, "precision-mode",
+      desc("ATC's precision mode; force_fp16 if empty")};
+  Option<bool> fusedOps{*this, "fused-ops",
+                        desc("Also emit CANN's fused operators"), init(false)};
+  Option<bool> freezeShapes{*this, "freeze-shapes",
+                            desc("Fix the model's inputs at input-shape"),
+                            init(false)};
 };
+
+/// The passes that work on the model itself, before it has clones.
+void addModelPasses(OpPassManager &manager,
+                    const SubgraphTuneOptions &options) {
+  const ShapeFlags &shapes = options.shapes;
+  manager.addPass(createInlineSubgraphs());
+  manager.addPass(createSetPrecision({options.precisionMode}));
+  manager.addPass(createRewrite(
+      {options.target, options.threads, options.socConfig, shapes.inputShape,
+       shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
+       options.rules, options.skipRules, options.cannVersion, options.testData,
+       options.fusedOps, options.freezeShapes}));
+  manager.addPass(createCheckPrecision(
+      {options.target, options.threads, options.socConfig, shapes.inputShape,
+       shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
+       options.testData}));
+}
 
 } // namespace
 
 void buildSubgraphTunePipeline(OpPassManager &manager,
                                const SubgraphTuneOptions &options) {
-  manager.addPass(createInlineSubgraphs());
+  addModelPasses(manager, options);
   const ShapeFlags &shapes = options.shapes;
   if (options.observedShapes.empty() && options.gears == 0)
     manager.addPass(
@@ -76,14 +111,16 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
         createChooseGears({options.target, options.threads, options.socConfig,
                            shapes.inputShape, options.observedShapes,
                            options.gears == 0 ? defaultGears : options.gears}));
+  manager.addPass(createExportModel({options.report}));
   manager.addPass(createInferShapes());
   manager.addPass(createTraceDynamicShapes());
   manager.addPass(createFindFusions());
   manager.addPass(createSuggestRewrites(
-      {options.target, options.threads, options.socConfig}));
+      {options.target, options.threads, options.socConfig, options.rules,
+       options.skipRules, options.cannVersion}));
   manager.addPass(createFoldMatMulOperands());
-  manager.addPass(
-      createPartition({options.target, options.threads, options.socConfig}));
+  manager.addPass(createPartition({options.target, options.threads,
+                                   options.socConfig, /*searchesCuts=*/true}));
   manager.addPass(
       createPriceFusions({options.target, options.threads, options.socConfig}));
   manager.addPass(
@@ -99,7 +136,8 @@ void registerPasses() {
   registerAscendPasses();
   registerPassPipeline(
       "subgraph-tune",
-      "Analyse, partition and tune a graph, and write the bank and the report",
+      "Rewrite, partition and tune a graph, and write the model, the bank and "
+      "the report",
       [](OpPassManager &manager, StringRef text,
          function_ref<LogicalResult(const Twine &)> fail) {
         SubgraphTuneFlags flags;
@@ -126,7 +164,14 @@ void registerPasses() {
                                    flags.socConfig,
                                    flags.device,
                                    flags.deviceTimeout,
-                                   flags.exportsUnchecked});
+                                   flags.exportsUnchecked,
+                                   flags.rules,
+                                   flags.skipRules,
+                                   flags.cannVersion,
+                                   flags.testData,
+                                   flags.precisionMode,
+                                   flags.fusedOps,
+                                   flags.freezeShapes});
         return success();
       },
       [](function_ref<void(const detail::PassOptions &)> describe) {

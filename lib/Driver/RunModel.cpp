@@ -1,3 +1,4 @@
+#include "CompareModels.h"
 #include "TestData.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
@@ -26,6 +27,10 @@ Error checkOptions(const RunOptions &options) {
   if (!(options.benchSeconds >= 0))
     return makeError("--bench-seconds must not be negative, but is '{}'",
                      options.benchSeconds);
+  if (!options.other.empty() &&
+      (options.benchmarks || options.profiles || !options.outputFolder.empty()))
+    return makeError(
+        "--compare cannot be combined with --bench, --profile or --output-dir");
   // A mistyped folder would otherwise run, and be timed, as if it were tuned.
   if (options.bank != defaultBankFolder && options.bank != "none" &&
       !fs::is_directory(options.bank))
@@ -167,6 +172,8 @@ Error runLoaded(Session &session, const RunOptions &options,
   Graph active = getActiveGraphs(module).value_or(SmallVector<Graph>()).front();
   Graph original = getOriginal(active) ? getOriginal(active) : active;
   AOE_CHECK(checkRunnable(active));
+  if (!options.other.empty())
+    return compareModels(active, options.other, testData, options.tolerance);
   // A clone's shapes may replace sizes that its original fixes.
   Expected<Tensors> read = testData.empty() ? makeSeededInputs(active)
                                             : readInputs(active, testData);

@@ -5,7 +5,6 @@
 #include "aoe/Import/Onnx.h"
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Text.h"
-#include "aoe/Tuning/Strategy.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -58,21 +57,13 @@ Expected<Tensors> readInputs(Graph graph, StringRef folder) {
 }
 
 Expected<Tensors> makeSeededInputs(Graph graph) {
-  tuning::Random random(1);
-  Tensors inputs;
-  for (BlockArgument argument : graph.getArguments()) {
+  for (BlockArgument argument : graph.getArguments())
     if (!typeOf(argument).hasStaticShape())
       return makeError(
           "the input '{}' is {}; give --test-data to fix its shape",
           getInputName(graph, argument.getArgNumber()),
           formatType(typeOf(argument)));
-    AOE_TRY(Tensor input,
-            Tensor::allocate(cast<RankedTensorType>(argument.getType())));
-    for (int64_t index = 0; input.isFloat() && index < input.size(); ++index)
-      input.setFloat(index, 2 * random.fraction() - 1);
-    inputs.push_back(input);
-  }
-  return inputs;
+  return seedTensors(graph.getArgumentTypes(), {.largestInteger = 0});
 }
 
 Error writeOutputs(Graph graph, ArrayRef<Tensor> outputs, StringRef folder) {
@@ -87,28 +78,8 @@ Error writeOutputs(Graph graph, ArrayRef<Tensor> outputs, StringRef folder) {
 /// How close the two are, or an error that says how far apart.
 static Expected<std::string> compare(const Tensor &actual,
                                      const Tensor &expected, double tolerance) {
-  if (actual.getType() != expected.getType())
-    return makeError("it is {}, not {}", formatType(actual.getType()),
-                     formatType(expected.getType()));
-  Deviation deviation = measureDeviation(actual, expected);
-  bool matches = false;
-  std::string summary;
-  if (auto real = dyn_cast<FloatType>(actual.getType().getElementType())) {
-    // No 16-bit result can be closer than its own rounding.
-    matches = deviation.isWithin(std::max(
-        tolerance, std::ldexp(2.0, 1 - int(real.getFPMantissaWidth()))));
-    summary = fmt::format(
-        "the largest error is {:.3g}, and the largest magnitude {:.3g}",
-        deviation.largestError, deviation.magnitude);
-  } else {
-    // Rounding can tip a label where two scores are all but equal.
-    constexpr int64_t elementsPerTie = 1000;
-    matches = deviation.differingElements <=
-              (tolerance > 0 ? expected.size() / elementsPerTie : 0);
-    summary = fmt::format("{} of {} elements differ",
-                          deviation.differingElements, expected.size());
-  }
-  if (!matches)
+  std::string summary = describeDeviation(actual, expected);
+  if (!agrees(actual, expected, tolerance))
     return makeError("{}", summary);
   return summary;
 }

@@ -1,6 +1,9 @@
 aoe_library(AoePasses
+  Advice.cpp
   ApplyBank.cpp
   Emit.cpp
+  Excerpt.cpp
+  ExportModel.cpp
   FindFusions.cpp
   Findings.cpp
   FoldMatMulOperands.cpp
@@ -14,10 +17,27 @@ aoe_library(AoePasses
   InlineSubgraphs.cpp
   Partition.cpp
   PriceFusions.cpp
+  Rewrite/Draft.cpp
+  Rewrite/Edit.cpp
+  Rewrite/Rewriter.cpp
+  Rewrite/Rules/AiCpu.cpp
+  Rewrite/Rules/Attention.cpp
+  Rewrite/Rules/Convolutions.cpp
+  Rewrite/Rules/Elementwise.cpp
+  Rewrite/Rules/Fusions.cpp
+  Rewrite/Rules/MatMuls.cpp
+  Rewrite/Rules/Narrowing.cpp
+  Rewrite/Rules/Rules.cpp
+  Rewrite/Rules/Shapes.cpp
+  Rewrite/Rules/Slicing.cpp
+  Rewrite/Rules/Transposes.cpp
+  Rewrite/SizedGraph.cpp
+  Rewrite/Verification.cpp
   SetInputShapes.cpp
   ShapeHazards.cpp
   ShapePlan.cpp
   SuggestRewrites.cpp
+  TimePredictor.cpp
   TraceDynamicShapes.cpp
   Tune.cpp
-  USES AoeReference AoeReport AoeTarget)
+  USES AoeExport AoeReference AoeReport AoeTarget)

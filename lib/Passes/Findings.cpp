@@ -3,7 +3,10 @@
 #include "Grouping.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Precision.h"
 #include "aoe/Passes/PassSupport.h"
+#include "aoe/Support/Rank.h"
+#include "aoe/Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -80,12 +83,26 @@ static void collectShapes(Graph graph, report::Result &result) {
                                   describeFix(graph, dim.getCause())});
 }
 
+static report::Sketch describeSketch(ArrayAttr boxes) {
+  report::Sketch sketch;
+  for (Attribute entry : boxes ? boxes.getValue() : ArrayRef<Attribute>()) {
+    auto box = cast<SketchNodeAttr>(entry);
+    sketch.push_back({box.getLabel().str(), box.getType().str(),
+                      box.getInputs().asArrayRef().vec()});
+  }
+  return sketch;
+}
+
 static report::Suggestion describeSuggestion(SuggestionAttr suggestion) {
   auto names = suggestion.getOperators().getAsValueRange<StringAttr>();
   return {suggestion.getRule().str(),
           {names.begin(), names.end()},
           toMicroseconds(suggestion.getSavingNs()),
-          suggestion.getMessage().str()};
+          suggestion.getMessage().str(),
+          stringifyEnum(suggestion.getVerdict()).str(),
+          stringifyEnum(suggestion.getSource()).str(),
+          describeSketch(suggestion.getBefore()),
+          describeSketch(suggestion.getAfter())};
 }
 
 /// Adds a finding for all runs of its graph, or adds to the same one of another
@@ -119,6 +136,7 @@ private:
 static void collectAdvice(ArrayRef<Graph> graphs, report::Result &result) {
   FindingList fusions(result.fusions);
   FindingList suggestions(result.suggestions);
+  FindingList blocked(result.blocked);
   for (Graph graph : graphs) {
     for (const auto &[fusion, members] : collectFusions(graph)) {
       Names names;
@@ -135,8 +153,64 @@ static void collectAdvice(ArrayRef<Graph> graphs, report::Result &result) {
     }
     for (SuggestionAttr suggestion :
          getListAttribute<SuggestionAttr>(graph, attr::suggestions))
-      suggestions.add(graph, suggestion.getRule().str(),
-                      describeSuggestion(suggestion));
+      (suggestion.getVerdict() == Verdict::Blocked ? blocked : suggestions)
+          .add(graph, suggestion.getRule().str(),
+               describeSuggestion(suggestion));
+  }
+}
+
+/// What the passes before tuning did to an original graph.
+static void collectChanges(Graph graph, report::Result &result) {
+  for (SuggestionAttr change :
+       getListAttribute<SuggestionAttr>(graph, attr::changes)) {
+    report::Suggestion described = describeSuggestion(change);
+    if (StringRef pattern = change.getRule();
+        described.isApplied() && pattern.consume_front("fuse-"))
+      result.fusions.push_back({llvm::join(llvm::split(pattern, '-'), "_"),
+                                described.operators, described.savingUs,
+                                /*isApplied=*/true});
+    (change.getVerdict() == Verdict::Blocked ? result.blocked
+                                             : result.suggestions)
+        .push_back(described);
+  }
+  for (StringAttr check : getListAttribute<StringAttr>(graph, attr::checks))
+    if (!llvm::is_contained(result.checks, check.str()))
+      result.checks.push_back(check.str());
+  result.precision.mode = stringifyEnum(getPrecision(graph));
+  for (SuggestionAttr hazard :
+       getListAttribute<SuggestionAttr>(graph, attr::fp16Hazards))
+    result.precision.hazards.push_back(describeSuggestion(hazard));
+  graph.walk([&](Operation *op) {
+    if (op->hasAttr(attr::keepDtype))
+      result.precision.keptNodes.push_back(getNodeNames(op).front());
+  });
+}
+
+static void linkBlockers(report::Result &result) {
+  llvm::StringMap<std::string> reasonOfNode;
+  for (const report::Suggestion &blocked : result.blocked)
+    if (StringRef(blocked.rule).starts_with("fuse-") &&
+        !blocked.operators.empty())
+      reasonOfNode.try_emplace(blocked.operators.front(), blocked.message);
+  for (report::Fusion &fusion : result.fusions)
+    for (const std::string &name : fusion.operators)
+      if (fusion.blocker.empty() && !fusion.isApplied)
+        fusion.blocker = reasonOfNode.lookup(name);
+}
+
+static void collectFiles(ModuleOp module, report::Result &result) {
+  auto addFlag = [&](StringRef name, StringRef value) {
+    result.atcFlags +=
+        fmt::format("{}--{}={}", result.atcFlags.empty() ? "" : " ", name,
+                    quoteForShell(value));
+  };
+  if (result.precision.mode != stringifyEnum(Precision::ForceFp16))
+    addFlag("precision_mode", result.precision.mode);
+  if (auto file = module->getAttrOfType<StringAttr>(attr::modelFile))
+    result.modelFile = file.str();
+  if (auto file = module->getAttrOfType<StringAttr>(attr::keepDtypeFile)) {
+    result.precision.keepDtypeFile = file.str();
+    addFlag("keep_dtype", file);
   }
 }
 
@@ -245,10 +319,22 @@ static void addUp(report::Result &result, TimeSource source) {
       source = TimeSource::Predicted;
   }
   for (const report::Fusion &fusion : result.fusions)
-    total.adviceUs += fusion.savingUs;
-  for (const report::Suggestion &suggestion : result.suggestions)
-    total.adviceUs += suggestion.savingUs;
+    total.adviceUs += fusion.isApplied ? 0 : fusion.savingUs;
   total.source = stringifyEnum(source);
+  // Savings at sizes that we had to assume belong to no total.
+  bool hasSizes =
+      llvm::none_of(result.dynamicDims, [](const report::DynamicDim &dim) {
+        return dim.cause == stringifyEnum(DynamicCause::Input);
+      });
+  for (const report::Suggestion &suggestion : result.suggestions)
+    if (!suggestion.isApplied())
+      total.adviceUs += suggestion.savingUs;
+    else if (hasSizes && total.baselineUs > 0 &&
+             suggestion.source == total.source)
+      total.rewritesUs += suggestion.savingUs;
+  // The tasks are those of the optimised model, and the baseline is the source.
+  total.baselineUs += total.rewritesUs;
+  total.deliveredUs += total.rewritesUs;
 }
 
 static report::Coverage measureCoverage(ArrayRef<Graph> graphs,
@@ -296,10 +382,15 @@ report::Result collectFindings(ModuleOp module, ArrayRef<Graph> graphs,
     result.tasks.push_back(describeTask(group, verdict, target));
   llvm::SmallDenseSet<Operation *> originals;
   for (Graph graph : graphs)
-    if (originals.insert(originalOf(graph)).second)
+    if (originals.insert(originalOf(graph)).second) {
       collectShapes(graph, result);
+      collectChanges(originalOf(graph), result);
+    }
   collectAdvice(graphs, result);
+  rankBy(result.suggestions, &report::Suggestion::savingUs);
+  linkBlockers(result);
   collectGears(module, tasks, result);
+  collectFiles(module, result);
   if (!traits.warning.empty())
     result.warnings.push_back({"ambiguous-target", {}, 0, traits.warning});
   checkChip(module->getAttrOfType<DeviceAttr>(attr::device), target, result);

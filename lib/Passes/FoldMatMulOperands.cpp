@@ -1,3 +1,5 @@
+#include "Steps.h"
+
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Passes/PassSupport.h"
 
@@ -51,7 +53,21 @@ void foldBias(MatMulOp matmul) {
   absorb(matmul, add);
 }
 
-LogicalResult foldAll(Graph graph) {
+class FoldMatMulOperands
+    : public impl::FoldMatMulOperandsBase<FoldMatMulOperands> {
+public:
+  void runOnOperation() override {
+    if (failed(forEachActiveGraph(getOperation(), [](Graph graph) {
+          foldMatMulOperands(graph);
+          return success();
+        })))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+void foldMatMulOperands(Graph graph) {
   for (MatMulOp matmul : llvm::to_vector(graph.getOps<MatMulOp>())) {
     if (foldTranspose(matmul, matmul.getAMutable()))
       matmul.setTransposeA(!matmul.getTransposeA());
@@ -59,17 +75,6 @@ LogicalResult foldAll(Graph graph) {
       matmul.setTransposeB(!matmul.getTransposeB());
     foldBias(matmul);
   }
-  return success();
 }
 
-class FoldMatMulOperands
-    : public impl::FoldMatMulOperandsBase<FoldMatMulOperands> {
-public:
-  void runOnOperation() override {
-    if (failed(forEachActiveGraph(getOperation(), foldAll)))
-      signalPassFailure();
-  }
-};
-
-} // namespace
 } // namespace aoe

@@ -12,6 +12,8 @@ namespace aoe {
 constexpr size_t maxGroupSize = 48;
 
 static bool needsKernel(Operation *op, ShapeAnalysis &shapes) {
+  if (op->hasAttr(attr::folded))
+    return false;
   if (isa<OpaqueOp>(op))
     return op->getNumOperands() > 0 || op->getNumRegions() > 0 || getOrigin(op);
   return isa<ShapeFunctionOpInterface>(op) && !op->hasAttr(attr::implied) &&

@@ -1,3 +1,5 @@
+#include "Steps.h"
+
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
@@ -56,42 +58,6 @@ SmallVector<DenseElementsAttr> fold(Operation *op, ShapeAnalysis &shapes) {
   return evaluateConstants(op);
 }
 
-/// Exporters guard a squeeze or a slice with an If on a shape. Returns whether
-/// any If was replaced by the branch that it always takes.
-bool inlineKnownBranches(Graph graph) {
-  IRRewriter rewriter(graph.getContext());
-  bool hasInlined = false;
-  for (OpaqueOp op : llvm::to_vector(graph.getOps<OpaqueOp>())) {
-    OpaqueNode node(op);
-    std::optional<double> condition =
-        node.isStandard("If") && op.getNumOperands() == 1
-            ? getSplatValue(op.getOperand(0))
-            : std::nullopt;
-    Block *branch = condition ? node.findBody(*condition != 0 ? "then_branch"
-                                                              : "else_branch")
-                              : nullptr;
-    if (!branch || branch->getNumArguments() > 0 ||
-        branch->back().getNumOperands() != op.getNumResults())
-      continue;
-    inlineBody(rewriter, op, *branch, {});
-    hasInlined = true;
-  }
-  return hasInlined;
-}
-
-/// Every opaque operator that the interpreter knows is free of side effects.
-bool isDead(Operation *op) {
-  auto opaque = dyn_cast<OpaqueOp>(op);
-  return opaque ? op->use_empty() && hasKernel(opaque) : isOpTriviallyDead(op);
-}
-
-void eraseUnused(Graph graph) {
-  graph->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (!isa<Graph>(op) && !isa<SubgraphOp>(op->getParentOp()) && isDead(op))
-      op->erase();
-  });
-}
-
 class InferShapes : public impl::InferShapesBase<InferShapes> {
 public:
   void runOnOperation() override {
@@ -125,4 +91,41 @@ private:
 };
 
 } // namespace
+
+bool inlineKnownBranches(Graph graph) {
+  IRRewriter rewriter(graph.getContext());
+  bool hasInlined = false;
+  for (OpaqueOp op : llvm::to_vector(graph.getOps<OpaqueOp>())) {
+    OpaqueNode node(op);
+    std::optional<double> condition =
+        node.isStandard("If") && op.getNumOperands() == 1
+            ? getSplatValue(op.getOperand(0))
+            : std::nullopt;
+    Block *branch = condition ? node.findBody(*condition != 0 ? "then_branch"
+                                                              : "else_branch")
+                              : nullptr;
+    if (!branch || branch->getNumArguments() > 0 ||
+        branch->back().getNumOperands() != op.getNumResults())
+      continue;
+    inlineBody(rewriter, op, *branch, {});
+    hasInlined = true;
+  }
+  return hasInlined;
+}
+
+/// Every opaque operator that the interpreter knows is free of side effects.
+static bool isDead(Operation *op) {
+  if (op->hasAttr(attr::overridable))
+    return false;
+  auto opaque = dyn_cast<OpaqueOp>(op);
+  return opaque ? op->use_empty() && hasKernel(opaque) : isOpTriviallyDead(op);
+}
+
+void eraseUnused(Graph graph) {
+  graph->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (!isa<Graph>(op) && !isa<SubgraphOp>(op->getParentOp()) && isDead(op))
+      op->erase();
+  });
+}
+
 } // namespace aoe

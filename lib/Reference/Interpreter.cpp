@@ -41,7 +41,8 @@ static Expected<Tensors> asList(Expected<Tensor> tensor) {
 }
 
 Expected<Tensors> reference::evaluateModelled(Operation *op,
-                                              ArrayRef<Tensor> operands) {
+                                              ArrayRef<Tensor> operands,
+                                              bool isQuick) {
   AOE_TRY(FactsList facts, inferResults(op, factsOf(operands)));
   Tensors results;
   for (const TensorFacts &result : facts) {
@@ -52,7 +53,8 @@ Expected<Tensors> reference::evaluateModelled(Operation *op,
       return Tensors{operands[0].viewAs(type)};
     AOE_TRY(results.emplace_back(), Tensor::allocate(type));
   }
-  AOE_CHECK(computeResults(op, operands, results));
+  if (!(isQuick && multiplyQuickly(op, operands, results[0])))
+    AOE_CHECK(computeResults(op, operands, results));
   return results;
 }
 
@@ -67,6 +69,32 @@ namespace {
 /// The values of a block, which the regions inside it may read too.
 class Scope {
 public:
+  /// Drops each value after its last use, since a model's do not fit together.
+  Expected<Tensors> runGraph(Block &block, ArrayRef<Tensor> inputs,
+                             Interceptor intercept) {
+    isQuick = true;
+    DenseMap<Value, Operation *> lastReader;
+    for (Operation &op : block)
+      op.walk([&](Operation *reader) {
+        for (Value operand : reader->getOperands())
+          lastReader[operand] = &op;
+      });
+    bind(block.getArguments(), inputs);
+    for (Operation &op : block.without_terminator()) {
+      auto compute = [&](ArrayRef<Tensor> operands) {
+        return run(&op, operands);
+      };
+      AOE_TRY(Tensors results, intercept
+                                   ? intercept(&op, operandsOf(&op), compute)
+                                   : compute(operandsOf(&op)));
+      bind(op.getResults(), results);
+      for (Value operand : op.getOperands())
+        if (lastReader[operand] == &op)
+          values.erase(operand);
+    }
+    return operandsOf(block.getTerminator());
+  }
+
   Expected<Tensors> run(Block &block, ArrayRef<Tensor> arguments) {
     bind(block.getArguments(), arguments);
     for (Operation &op : block.without_terminator()) {
@@ -117,7 +145,7 @@ private:
       return asList(Tensor::fromWeight(weight));
     auto opaque = dyn_cast<OpaqueOp>(op);
     if (!opaque)
-      return reference::evaluateModelled(op, operands);
+      return reference::evaluateModelled(op, operands, isQuick);
 
     AOE_TRY(const reference::NamedKernel *kernel,
             reference::findKernel(opaque));
@@ -134,12 +162,30 @@ private:
   }
 
   DenseMap<Value, Tensor> values;
+  bool isQuick = false;
 };
 
 } // namespace
 
 Expected<Tensors> evaluate(Operation *op, ArrayRef<Tensor> operands) {
   return Scope().run(op, operands);
+}
+
+Expected<Tensors> runGraph(Graph graph, ArrayRef<Tensor> inputs,
+                           Interceptor intercept) {
+  return Scope().runGraph(graph.front(), inputs, intercept);
+}
+
+Expected<Tensor> evaluateStored(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return makeError("a value that is marked as folded reads an input");
+  Tensors operands;
+  for (Value operand : op->getOperands()) {
+    AOE_TRY(operands.emplace_back(), evaluateStored(operand));
+  }
+  AOE_TRY(Tensors results, evaluate(op, operands));
+  return results[cast<OpResult>(value).getResultNumber()];
 }
 
 bool hasKernel(OpaqueOp op) {

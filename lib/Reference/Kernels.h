@@ -46,7 +46,16 @@ Error compute(ascend::TriangleOp op, Operands in, Tensor &out);
 void split(ascend::SplitOp op, const Tensor &input, Tensors &parts);
 
 /// The results of an op that has one of the kernels above, or is a view.
-Expected<Tensors> evaluateModelled(mlir::Operation *op, Operands operands);
+Expected<Tensors> evaluateModelled(mlir::Operation *op, Operands operands,
+                                   bool isQuick = false);
+
+/// Computes a MatMul or a Conv in single precision on all processors. Returns
+/// false for any other op, and for types that fp32 does not hold.
+bool multiplyQuickly(mlir::Operation *op, Operands in, Tensor &out);
+
+/// For each output pixel and each tap, the input pixel, or -1 in the padding.
+std::vector<int64_t> listTapPixels(ascend::ConvOp op, Operands in,
+                                   const Tensor &out);
 
 llvm::SmallVector<ascend::TensorFacts, 3> factsOf(Operands operands);
 

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <random>
 
 using namespace mlir;
 
@@ -99,11 +100,10 @@ double Tensor::getFloat(int64_t index) const {
   uint64_t bits = loadBits(data() + index * width, width);
   if (format == Format::F64)
     return std::bit_cast<double>(bits);
-  if (isFloat())
-    return APFloat(format == Format::F16 ? APFloat::IEEEhalf()
-                                         : APFloat::BFloat(),
-                   APInt(16, bits))
-        .convertToDouble();
+  if (format == Format::F16)
+    return double(std::bit_cast<_Float16>(uint16_t(bits)));
+  if (format == Format::BF16)
+    return std::bit_cast<float>(uint32_t(bits << 16));
   return format == Format::Signed ? double(getInt(index)) : double(bits);
 }
 
@@ -120,12 +120,13 @@ void Tensor::setFloat(int64_t index, double value) {
     floats()[index] = float(value);
   } else if (format == Format::F64) {
     std::memcpy(data() + index * width, &value, width);
-  } else if (isFloat()) {
+  } else if (format == Format::F16) {
+    auto half = _Float16(value);
+    std::memcpy(data() + index * width, &half, width);
+  } else if (format == Format::BF16) {
     APFloat narrow(value);
     bool losesInfo = false;
-    narrow.convert(format == Format::F16 ? APFloat::IEEEhalf()
-                                         : APFloat::BFloat(),
-                   APFloat::rmNearestTiesToEven, &losesInfo);
+    narrow.convert(APFloat::BFloat(), APFloat::rmNearestTiesToEven, &losesInfo);
     std::memcpy(data() + index * width, narrow.bitcastToAPInt().getRawData(),
                 width);
   } else {
@@ -166,6 +167,40 @@ ascend::TensorFacts Tensor::toFacts() const {
   return facts;
 }
 
+static void fillSeeded(Tensor &tensor, const Seeding &seeding,
+                       std::mt19937_64 &engine) {
+  constexpr double specials[] = {NAN, INFINITY, -INFINITY};
+  constexpr uint64_t rarity = 16;
+  uint64_t integers = seeding.largestInteger - seeding.leastInteger + 1;
+  for (int64_t index = 0; index < tensor.size(); ++index) {
+    uint64_t bits = engine();
+    if (!tensor.isFloat())
+      tensor.setInt(index, index == 0 ? seeding.largestInteger
+                                      : seeding.leastInteger +
+                                            int64_t(bits % integers));
+    else if (seeding.hasSpecials && bits % rarity == 0)
+      tensor.setFloat(index, specials[bits / rarity % std::size(specials)]);
+    else
+      tensor.setFloat(index,
+                      (double(bits >> 11) * 0x1p-52 - 1) * seeding.magnitude);
+  }
+}
+
+Expected<SmallVector<Tensor, 2>> seedTensors(TypeRange types,
+                                             const Seeding &seeding) {
+  std::mt19937_64 engine(seeding.seed);
+  SmallVector<Tensor, 2> tensors;
+  for (Type type : types) {
+    if (!cast<TensorType>(type).hasStaticShape())
+      return makeError("{} has no known size",
+                       ascend::formatType(cast<TensorType>(type)));
+    AOE_TRY(tensors.emplace_back(),
+            Tensor::allocate(cast<RankedTensorType>(type)));
+    fillSeeded(tensors.back(), seeding, engine);
+  }
+  return tensors;
+}
+
 Deviation measureDeviation(const Tensor &actual, const Tensor &expected) {
   Deviation deviation;
   for (int64_t index = 0; index < expected.size(); ++index) {
@@ -185,6 +220,56 @@ Deviation measureDeviation(const Tensor &actual, const Tensor &expected) {
         std::max(deviation.largestError, std::isnan(error) ? INFINITY : error);
   }
   return deviation;
+}
+
+double measureCosine(const Tensor &actual, const Tensor &expected) {
+  double dot = 0;
+  double actualSquares = 0;
+  double expectedSquares = 0;
+  for (int64_t index = 0; index < expected.size(); ++index) {
+    double got = actual.getFloat(index);
+    double wanted = expected.getFloat(index);
+    if (!std::isfinite(got) || !std::isfinite(wanted))
+      continue;
+    dot += got * wanted;
+    actualSquares += got * got;
+    expectedSquares += wanted * wanted;
+  }
+  if (actualSquares == 0 || expectedSquares == 0)
+    return actualSquares == expectedSquares ? 1 : 0;
+  return dot / std::sqrt(actualSquares) / std::sqrt(expectedSquares);
+}
+
+double getRoundingStep(Type element) {
+  auto real = dyn_cast<FloatType>(element);
+  return real ? std::ldexp(1.0, 1 - int(real.getFPMantissaWidth())) : 0;
+}
+
+bool agrees(const Tensor &actual, const Tensor &expected, double tolerance) {
+  if (actual.getType() != expected.getType())
+    return false;
+  Deviation deviation = measureDeviation(actual, expected);
+  // No 16-bit result can be closer than its own rounding.
+  if (expected.isFloat())
+    return deviation.isWithin(std::max(
+        tolerance, 2 * getRoundingStep(expected.getType().getElementType())));
+  // Rounding can tip a label where two scores are all but equal.
+  constexpr int64_t elementsPerTie = 1000;
+  return deviation.differingElements <=
+         (tolerance > 0 ? expected.size() / elementsPerTie : 0);
+}
+
+std::string describeDeviation(const Tensor &actual, const Tensor &expected) {
+  if (actual.getType() != expected.getType())
+    return fmt::format("it is {}, not {}", ascend::formatType(actual.getType()),
+                       ascend::formatType(expected.getType()));
+  Deviation deviation = measureDeviation(actual, expected);
+  if (!expected.isFloat())
+    return fmt::format("{} of {} elements differ", deviation.differingElements,
+                       expected.size());
+  return fmt::format(
+      "the largest error is {:.3g}, and the largest magnitude {:.3g}",
+      deviation.largestError, deviation.magnitude);
 }
 
 } // namespace aoe

@@ -1,1 +1,1 @@
-aoe_library(AoeReport Document.cpp Html.cpp Json.cpp Plot.cpp Terminal.cpp USES AoeSupport NO_MLIR)
+aoe_library(AoeReport Changes.cpp Document.cpp Html.cpp Json.cpp Plot.cpp Sketch.cpp Terminal.cpp USES AoeSupport NO_MLIR)

@@ -8,13 +8,13 @@
 
 namespace aoe::report {
 
-static std::string formatTime(double microseconds) {
+std::string formatTime(double microseconds) {
   if (microseconds >= 1e4)
     return fmt::format("{:.1f} ms", microseconds / 1e3);
   return fmt::format("{:.1f} us", microseconds);
 }
 
-static std::string formatSaving(double microseconds) {
+std::string formatSaving(double microseconds) {
   return microseconds > 0 ? formatTime(microseconds) : "-";
 }
 
@@ -78,6 +78,11 @@ static std::vector<std::string> describeFacts(const Result &result) {
   if (result.search.isCutShort)
     facts.emplace_back("The budget cut the search short. A larger one may find "
                        "more, in a new bank.");
+  if (result.total.rewritesUs > 0)
+    facts.push_back(fmt::format(
+        "Rewrites bring {} of the saving, so compile the optimised model.",
+        formatTime(result.total.rewritesUs)));
+  llvm::append_range(facts, result.checks);
   if (result.total.adviceUs > 0)
     facts.push_back(fmt::format("Advice worth {} (predicted) is listed apart, "
                                 "and is not in the headline.",
@@ -213,64 +218,26 @@ static std::vector<Section> describeTasks(const Result &result) {
   return {delivered, advised, unchanged, untuned};
 }
 
-namespace {
-
-/// The findings of one pattern or rule, as one row.
-struct Tally {
-  double savingUs = 0;
-  std::vector<std::string> places;
-};
-
-} // namespace
-
-template <typename Finding, typename Name, typename Describe>
-static std::vector<Row> tally(const std::vector<Finding> &findings, Name name,
-                              Describe describePlace) {
-  std::map<std::string, Tally> byName;
-  for (const Finding &finding : findings) {
-    byName[finding.*name].savingUs += finding.savingUs;
-    byName[finding.*name].places.push_back(describePlace(finding));
+static Section describeFusions(const Result &result) {
+  std::map<std::string, std::pair<double, std::vector<std::string>>> byPattern;
+  for (const Fusion &fusion : result.fusions) {
+    if (fusion.isApplied)
+      continue;
+    byPattern[fusion.pattern].first += fusion.savingUs;
+    byPattern[fusion.pattern].second.push_back(
+        llvm::join(fusion.operators, ", "));
   }
   std::multimap<double, Row, std::greater<>> bySaving;
-  for (const auto &[title, sum] : byName)
-    bySaving.emplace(sum.savingUs,
-                     Row{{title, std::to_string(sum.places.size()),
-                          formatSaving(sum.savingUs)},
-                         sum.places});
+  for (const auto &[pattern, sum] : byPattern)
+    bySaving.emplace(sum.first, Row{{pattern, std::to_string(sum.second.size()),
+                                     formatSaving(sum.first)},
+                                    sum.second});
   auto rows = llvm::make_second_range(bySaving);
-  return {rows.begin(), rows.end()};
-}
-
-static Section describeFusions(const Result &result) {
   return {"Advice: fusions",
           "One kernel could run each of these groups. There is no saving where "
-          "the target fuses the "
-          "group by itself, or where a shape is dynamic.",
+          "the target fuses the group by itself, or where a shape is dynamic.",
           {{"Pattern"}, {"Places", true}, {"Predicted saving", true}},
-          tally(result.fusions, &Fusion::pattern, [](const Fusion &fusion) {
-            return llvm::join(fusion.operators, ", ");
-          })};
-}
-
-static Section describeSuggestions(const Result &result) {
-  Section section{
-      "Advice: rewrites",
-      "Changes to make in the model. Some have no estimate.",
-      {{"Rule"}, {"Places", true}, {"Predicted saving", true}, {"First node"}},
-      tally(result.suggestions, &Suggestion::rule,
-            [](const Suggestion &suggestion) {
-              return fmt::format("{}: {}",
-                                 fmt::join(suggestion.operators, ", "),
-                                 suggestion.message);
-            })};
-  for (Row &row : section.rows) {
-    const Suggestion &first =
-        *llvm::find_if(result.suggestions, [&](const Suggestion &suggestion) {
-          return suggestion.rule == row.cells[0];
-        });
-    row.cells.push_back(first.operators.empty() ? "" : first.operators.front());
-  }
-  return section;
+          {rows.begin(), rows.end()}};
 }
 
 Document describe(const Result &result) {
@@ -278,9 +245,14 @@ Document describe(const Result &result) {
                                 result.target, result.targetDescription),
                     describeHeadline(result),
                     describeFacts(result),
-                    {describeGears(result), describeDynamicDims(result)}};
+                    {describeGears(result), describeDynamicDims(result),
+                     describeHazards(result),
+                     describeChanges(result, "applied"),
+                     describeChanges(result, "undone")}};
   llvm::transform(result.warnings, std::back_inserter(document.warnings),
                   describeWarning);
+  if (!result.modelFile.empty())
+    document.nextSteps.emplace_back("Model", result.modelFile);
   for (const std::string &file : result.bankFiles)
     document.nextSteps.emplace_back("Bank", file);
   if (!result.atcFlags.empty())
@@ -290,7 +262,8 @@ Document describe(const Result &result) {
         "Next run", "export " + llvm::join(result.environment, " "));
   llvm::append_range(document.sections, describeTasks(result));
   llvm::append_values(document.sections, describeFusions(result),
-                      describeSuggestions(result), describeSkipped(result));
+                      describeChanges(result, "suggested"),
+                      describeBlocked(result), describeSkipped(result));
   std::erase_if(document.sections,
                 [](const Section &section) { return section.rows.empty(); });
   return document;

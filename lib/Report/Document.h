@@ -17,6 +17,8 @@ struct Row {
   std::vector<std::string> cells;
   /// Lines that only the page has room for.
   std::vector<std::string> details;
+  /// A change to draw below the row, or null.
+  const Suggestion *drawn = nullptr;
 };
 
 struct Section {
@@ -38,7 +40,19 @@ struct Document {
   std::vector<std::pair<std::string, std::string>> nextSteps;
 };
 
+/// It points into `result`.
 Document describe(const Result &result);
+
+std::string formatTime(double microseconds);
+std::string formatSaving(double microseconds);
+
+/// The rewrites that have `verdict`. Alike ones share a row.
+Section describeChanges(const Result &result, llvm::StringRef verdict);
+Section describeBlocked(const Result &result);
+Section describeHazards(const Result &result);
+
+/// The operators before and after, side by side.
+std::string renderChange(const Suggestion &change);
 
 } // namespace aoe::report
 

@@ -28,6 +28,16 @@ table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: .3rem .6rem; border-bottom: 1px solid var(--rule); }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 svg { max-width: 100%; height: auto; }
+tr:has(+ .drawing) td { border-bottom: none; }
+.drawing p { color: var(--quiet); margin: 0 0 .4rem; }
+.change { display: flex; flex-wrap: wrap; align-items: center; gap: 1rem; font-size: 11px; }
+.change text { fill: currentColor; text-anchor: middle; }
+.change .type { fill: var(--quiet); font-size: 9px; }
+.change path { fill: none; stroke: var(--quiet); }
+.before rect { fill: #e4572e30; stroke: #e4572e; }
+.after rect { fill: #2a9d8f30; stroke: #2a9d8f; }
+.change rect.input { fill: Canvas; stroke: var(--quiet); stroke-dasharray: 3; }
+td { overflow-wrap: break-word; }
 summary { cursor: pointer; }
 details p { font-size: .85rem; max-width: 40rem; overflow-wrap: anywhere; }
 </style>
@@ -50,7 +60,12 @@ static std::string renderRow(const Section &section, const Row &row) {
       markup = element("details", element("summary", markup).append(details));
     cells += element("td", markup, column.isNumeric);
   }
-  return element("tr", cells) + "\n";
+  std::string markup = element("tr", cells) + "\n";
+  if (row.drawn)
+    markup += fmt::format(R"(<tr class="drawing"><td colspan="{}">{}</td></tr>)"
+                          "\n",
+                          section.columns.size(), renderChange(*row.drawn));
+  return markup;
 }
 
 static std::string renderSection(const Section &section) {

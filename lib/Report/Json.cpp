@@ -116,6 +116,8 @@ private:
   void write(const Fusion &fusion) {
     text("pattern", fusion.pattern);
     texts("operators", fusion.operators);
+    attribute("applied", fusion.isApplied);
+    text("blocked_by", fusion.blocker);
     time("saving_us", fusion.savingUs);
     text("source", "predicted");
   }
@@ -123,10 +125,18 @@ private:
   void write(const Suggestion &suggestion) {
     text("rule", suggestion.rule);
     texts("operators", suggestion.operators);
-    attribute("applied", false);
+    attribute("applied", suggestion.isApplied());
+    text("verdict", suggestion.verdict);
     time("saving_us", suggestion.savingUs);
-    text("source", "predicted");
+    text("source", suggestion.source);
     text("message", suggestion.message);
+  }
+
+  void write(const PrecisionSummary &precision) {
+    text("mode", precision.mode);
+    list("hazards", precision.hazards);
+    texts("keep_dtype", precision.keptNodes);
+    text("keep_dtype_file", precision.keepDtypeFile);
   }
 
   void write(const Skipped &skipped) {
@@ -151,6 +161,7 @@ private:
   void write(const Total &total) {
     time("baseline_us", total.baselineUs);
     time("best_us", total.getBestUs());
+    time("rewrites_us", total.rewritesUs);
     time("advice_us", total.adviceUs);
     text("source", total.source);
   }
@@ -182,6 +193,10 @@ std::string renderJson(const Result &result) {
     json.list("tasks", result.tasks);
     json.list("fusions", result.fusions);
     json.list("suggestions", result.suggestions);
+    json.list("blocked", result.blocked);
+    json.texts("checks", result.checks);
+    json.text("optimized_model", result.modelFile);
+    json.member("precision", result.precision);
   });
   return text + "\n";
 }

@@ -1,5 +1,5 @@
 // Keys are stored in banks, so their text must not change by accident.
-// RUN: %{fresh} && aoe-opt %s --subgraph-tune='bank=none report=.' -o /dev/null
+// RUN: %{fresh} && aoe-opt %s --subgraph-tune='bank=none rules=none report=.' -o /dev/null
 // RUN: grep -e '"key"' -e '"count"' result.json | FileCheck %s
 
 // Neither names nor the values of weights matter.

@@ -35,6 +35,8 @@ struct RunOptions {
   double benchSeconds = 2;
   /// Whether to print the time of each task.
   bool profiles = false;
+  /// A second model, to compare with node by node instead.
+  std::string other;
 };
 
 /// Runs a model on the host. Fails if an output differs from the stored one.

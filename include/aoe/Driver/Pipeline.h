@@ -23,6 +23,10 @@ struct SubgraphTuneOptions {
   std::string device = automaticDevice;
   double deviceTimeout = defaultDeviceTimeoutSeconds;
   bool exportsUnchecked = false;
+  std::string rules, skipRules;
+  std::string cannVersion = defaultCannVersion;
+  std::string testData, precisionMode;
+  bool fusedOps = false, freezeShapes = false;
 };
 
 void buildSubgraphTunePipeline(mlir::OpPassManager &manager,

@@ -5,12 +5,25 @@
 
 namespace aoe {
 
+/// Before this opset, operators broadcast by an attribute, which we never
+/// write.
+constexpr int64_t oldestExportOpset = 7;
+constexpr int64_t defaultInlineBytes = int64_t{1} << 30;
+
+/// The opset that `graph` was imported from, if any, or else a recent one.
+int64_t getExportOpset(ascend::Graph graph);
+
+/// Told the name that each node gets, which may differ from its op's.
+using NodeListener =
+    llvm::function_ref<void(mlir::Operation *, llvm::StringRef)>;
+
 /// Writes `graph`, which must hold no subgraphs, as an ONNX model of the opset
 /// that it was imported from. Weights of more than `maxInlineBytes` in all go
 /// to `path` + ".data". A weight whose file is absent stays a reference to that
 /// file.
 Error exportOnnx(ascend::Graph graph, llvm::StringRef path,
-                 int64_t maxInlineBytes = int64_t{1} << 30);
+                 int64_t maxInlineBytes = defaultInlineBytes,
+                 NodeListener onNode = nullptr);
 
 /// Writes a file that holds one TensorProto, such as `output_0.pb`.
 Error exportOnnxTensor(llvm::StringRef path, llvm::StringRef name,

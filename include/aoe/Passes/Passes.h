@@ -11,6 +11,7 @@ constexpr const char *defaultTarget = "Ascend910B2";
 constexpr const char *defaultBankFolder = "aoe_workspace/bank";
 constexpr const char *defaultReportFolder = "aoe_workspace/report";
 constexpr const char *defaultStrategy = "GA";
+constexpr const char *defaultCannVersion = "8.0.0";
 constexpr double defaultBudgetSeconds = 60;
 constexpr const char *automaticDevice = "auto";
 constexpr double defaultDeviceTimeoutSeconds = 120;

@@ -21,6 +21,78 @@ defvar BankOption = Option<"bank", "bank", "std::string", "defaultBankFolder",
 defvar InputShapeOption = Option<"inputShape", "input-shape", "std::string", "",
     "Shapes in ATC's syntax, such as ids:1,128;mask:1,128">;
 
+defvar ShapeOptions = [
+  InputShapeOption,
+  Option<"dynamicBatchSize", "dynamic-batch-size", "std::string", "",
+         "Gears for the first axis, such as 1,2,4">,
+  Option<"dynamicImageSize", "dynamic-image-size", "std::string", "",
+         "Gears for height and width, such as 416,416;832,832">,
+  Option<"dynamicDims", "dynamic-dims", "std::string", "",
+         "Gears with a size for each -1, such as 1,32;8,128">];
+
+defvar RuleOptions = [
+  Option<"rules", "rules", "std::string", "",
+         "The rules to use, separated by commas, or 'all' or 'none'">,
+  Option<"skipRules", "skip-rules", "std::string", "", "The rules to leave out">,
+  Option<"cannVersion", "cann-version", "std::string", "defaultCannVersion",
+         "The CANN that will compile the model">];
+
+defvar TestDataOption = Option<"testData", "test-data", "std::string", "",
+    "A folder of input_N.pb to run the model on; without it, inputs are seeded">;
+
+def SetPrecision : Ascend_Pass<"ascend-set-precision"> {
+  let summary = "Sets the precision mode in which ATC will compile the graph";
+  let description = [{
+    The mode decides which fp32 operators become fp16, and so the types and the
+    costs of tasks. The host always computes in the model's own types.
+  }];
+  let options = [
+    Option<"precisionMode", "precision-mode", "std::string", "",
+           "force_fp16, allow_fp32_to_fp16, must_keep_origin_dtype or "
+           "allow_mix_precision; empty keeps the graph's, or else the first">];
+}
+
+def Rewrite : Ascend_Pass<"ascend-rewrite"> {
+  let summary = "Applies the rewrites that pay, and verifies them";
+  let description = [{
+    Works on each original graph, with its dynamic dimensions, and renews its
+    clones. The shapes only say at which sizes a rewrite is priced, and which
+    fixed axes must stay free to change. Each rewrite is run before and after,
+    and so is the whole graph where its weights are there. One that changes a
+    result is undone. `ascend.changes` lists what was applied, undone and
+    blocked. A dump or a profile is left as it is.
+  }];
+  let options = TargetOptions # ShapeOptions # RuleOptions # [
+    TestDataOption,
+    Option<"fusedOps", "fused-ops", "bool", "false",
+           "Also emit CANN's fused operators, which are not standard ONNX">,
+    Option<"freezeShapes", "freeze-shapes", "bool", "false",
+           "Fix the model's inputs at input-shape">];
+  let statistics = [Statistic<"applied", "applied", "Rewrites applied">];
+}
+
+def CheckPrecision : Ascend_Pass<"ascend-check-precision"> {
+  let summary = "Finds the nodes that overflow or lose accuracy in fp16";
+  let description = [{
+    Runs each original graph on the host, in its own types and with fp16
+    emulated. Where the outputs differ, it marks the operators that restore them
+    with `ascend.keep_dtype`. It does nothing for the host as a target, and for a
+    graph that cannot run.
+  }];
+  let options = TargetOptions # ShapeOptions # [TestDataOption];
+}
+
+def ExportModel : Ascend_Pass<"ascend-export-model"> {
+  let summary = "Writes optimized.onnx, and the list for ATC's --keep_dtype";
+  let description = [{
+    Writes the original graph if it came from ONNX or has been changed. What
+    rewrites compute from weights is computed here.
+  }];
+  let options = [
+    Option<"report", "report", "std::string", "defaultReportFolder",
+           "The folder for the two files, or 'none'">];
+}
+
 def SetInputShapes : Ascend_Pass<"ascend-set-input-shapes"> {
   let summary = "Adds a clone of the graph for each shape that its inputs are given";
   let description = [{
@@ -35,14 +107,7 @@ def SetInputShapes : Ascend_Pass<"ascend-set-input-shapes"> {
     each gear that the model does not accept, and the operators whose results
     padding would change.
   }];
-  let options = [
-    InputShapeOption,
-    Option<"dynamicBatchSize", "dynamic-batch-size", "std::string", "",
-           "Gears for the first axis, such as 1,2,4">,
-    Option<"dynamicImageSize", "dynamic-image-size", "std::string", "",
-           "Gears for height and width, such as 416,416;832,832">,
-    Option<"dynamicDims", "dynamic-dims", "std::string", "",
-           "Gears with a size for each -1, such as 1,32;8,128">];
+  let options = ShapeOptions;
 }
 
 def ChooseGears : Ascend_Pass<"ascend-choose-gears"> {
@@ -106,9 +171,12 @@ def FindFusions : Ascend_Pass<"ascend-find-fusions"> {
 def SuggestRewrites : Ascend_Pass<"ascend-suggest-rewrites"> {
   let summary = "Lists changes to the model that would make it faster";
   let description = [{
-    Writes `ascend.suggestions`, and changes no operator.
+    Writes `ascend.suggestions`, and changes no operator. It lists what the rules
+    of `ascend-rewrite` would do if the weights were there, the changes that may
+    alter results, the operators that stay on the AI CPU, and what blocks CANN's
+    own fusions.
   }];
-  let options = TargetOptions;
+  let options = TargetOptions # RuleOptions;
 }
 
 def FoldMatMulOperands : Ascend_Pass<"ascend-fold-matmul-operands"> {
@@ -126,9 +194,12 @@ def Partition : Ascend_Pass<"ascend-partition"> {
     Wraps each kernel in an `ascend.subgraph`, and lets the target choose
     layouts. Views, shape arithmetic and what is computed from weights alone
     cost no kernel, and stay outside. On Ascend, the bodies of If, Loop and the
-    like are partitioned too.
+    like are partitioned too. A kernel ends where its tiles would not fit a
+    core's buffers.
   }];
-  let options = TargetOptions;
+  let options = TargetOptions # [
+    Option<"searchesCuts", "search-cuts", "bool", "false",
+           "Cut a kernel in two where that is predicted, and on the host measured, to pay">];
   let statistics = [Statistic<"created", "created", "Subgraphs created">];
 }
 

@@ -16,6 +16,21 @@ using Tensors = llvm::SmallVector<Tensor, 2>;
 Expected<Tensors> evaluate(mlir::Operation *op,
                            llvm::ArrayRef<Tensor> operands);
 
+/// Computes one operator's results from the given operands.
+using Evaluator = llvm::function_ref<Expected<Tensors>(llvm::ArrayRef<Tensor>)>;
+
+/// Gives the results of an op, usually with the help of its evaluator.
+using Interceptor = llvm::function_ref<Expected<Tensors>(
+    mlir::Operation *, llvm::ArrayRef<Tensor>, Evaluator)>;
+
+/// Runs a graph on inputs of any shapes that it accepts. Unlike `evaluate` it
+/// sums products in single precision, which makes a whole model take seconds.
+Expected<Tensors> runGraph(ascend::Graph graph, llvm::ArrayRef<Tensor> inputs,
+                           Interceptor intercept = nullptr);
+
+/// The elements of a value that is computed from weights alone.
+Expected<Tensor> evaluateStored(mlir::Value value);
+
 /// Whether `evaluate` knows this operator by name.
 bool hasKernel(ascend::OpaqueOp op);
 

@@ -56,6 +56,22 @@ private:
   Format format = Format::Bool;
 };
 
+/// What seeded tensors hold.
+struct Seeding {
+  /// Floats are spread evenly between this and its negative.
+  double magnitude = 1;
+  /// Integers may be indices or masks, so they are small. The first of a tensor
+  /// is the largest, so that no mask hides everything.
+  int64_t leastInteger = 0, largestInteger = 1;
+  /// Whether a few floats are NaN or infinite.
+  bool hasSpecials = false;
+  uint64_t seed = 1;
+};
+
+/// One tensor for each of `types`, which must be static.
+Expected<llvm::SmallVector<Tensor, 2>> seedTensors(mlir::TypeRange types,
+                                                   const Seeding &seeding);
+
 /// How far a result is from the expected one.
 struct Deviation {
   /// The largest difference, which is infinite where only one side is finite.
@@ -72,6 +88,20 @@ struct Deviation {
 
 /// The tensors must have one size.
 Deviation measureDeviation(const Tensor &actual, const Tensor &expected);
+
+/// The cosine similarity of the finite elements. The tensors must have one
+/// size.
+double measureCosine(const Tensor &actual, const Tensor &expected);
+
+/// The distance from 1 to the next number of this type; 0 for an integer.
+double getRoundingStep(mlir::Type element);
+
+/// Whether the types are equal and no float is off by more than `tolerance` of
+/// the largest. With any tolerance, one integer in a thousand may differ.
+bool agrees(const Tensor &actual, const Tensor &expected, double tolerance);
+
+/// How far apart the two are, as a clause.
+std::string describeDeviation(const Tensor &actual, const Tensor &expected);
 
 } // namespace aoe
 

@@ -54,13 +54,38 @@ struct Fusion {
   std::string pattern;
   std::vector<std::string> operators;
   double savingUs = 0;
+  bool isApplied = false;
+  /// Why it was not applied, where a rule has said.
+  std::string blocker;
 };
+
+/// A box of a drawing. One without a label is an input.
+struct SketchNode {
+  std::string label, type;
+  /// Earlier boxes.
+  std::vector<int64_t> inputs;
+
+  auto operator<=>(const SketchNode &) const = default;
+};
+
+using Sketch = std::vector<SketchNode>;
 
 struct Suggestion {
   std::string rule;
   std::vector<std::string> operators;
   double savingUs = 0;
   std::string message;
+  std::string verdict = "suggested", source = "predicted";
+  Sketch before, after;
+
+  bool isApplied() const { return verdict == "applied"; }
+};
+
+struct PrecisionSummary {
+  std::string mode;
+  std::vector<Suggestion> hazards;
+  std::vector<std::string> keptNodes;
+  std::string keepDtypeFile;
 };
 
 struct Skipped {
@@ -86,6 +111,8 @@ struct Coverage {
 struct Total {
   double baselineUs = 0, deliveredUs = 0, adviceUs = 0;
   std::string source;
+  /// The part of the delivered saving that the optimised model brings.
+  double rewritesUs = 0;
 
   double getBestUs() const { return baselineUs - deliveredUs; }
 };
@@ -97,7 +124,12 @@ struct Result {
   std::vector<DynamicDim> dynamicDims;
   std::vector<TaskResult> tasks;
   std::vector<Fusion> fusions;
+  /// With those that were applied or undone, the largest saving first.
   std::vector<Suggestion> suggestions;
+  std::vector<Suggestion> blocked;
+  std::vector<std::string> checks;
+  std::string modelFile;
+  PrecisionSummary precision;
   Total total;
   std::vector<std::string> bankFiles, environment;
   /// The chips that the source may have run on.

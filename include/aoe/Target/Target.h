@@ -23,6 +23,21 @@ struct TargetTraits {
   std::string warning;
   /// The roofs of a roofline; 0 where they are not known.
   double peakFlopsPerUs = 0, memoryBytesPerUs = 0;
+  /// The cache in which tensors can stay between kernels.
+  int64_t cacheBytes = 0;
+  /// Whether a vendor's compiler, with fusions of its own, builds the model.
+  bool hasOwnCompiler = false;
+  /// Whether the chip has CANN's newer fused operators, as the 910B does.
+  bool hasTransformerKernels = false;
+};
+
+/// Why an operator takes longer than its work and its traffic explain.
+struct Detour {
+  /// The assumed multiple of its usual time.
+  double factor;
+  bool isOnAiCpu;
+  /// A clause, such as "the AI cores have no fp64".
+  llvm::StringRef cause;
 };
 
 /// What a subgraph is, as the target will compile it.
@@ -73,6 +88,21 @@ public:
   /// Whether `next`, which reads a result of `kernel`, can join that kernel.
   virtual bool canExtend(llvm::ArrayRef<mlir::Operation *> kernel,
                          mlir::Operation *next) const = 0;
+
+  /// Whether the tiles of `kernel` fit the buffers of one core together.
+  virtual bool fitsOnCore(llvm::ArrayRef<mlir::Operation *>) const {
+    return true;
+  }
+
+  virtual std::optional<Detour> findDetour(mlir::Operation *) const {
+    return std::nullopt;
+  }
+
+  /// Times partitioned graphs of static shapes in turns, with default schedules
+  /// and seeded inputs. Empty where they cannot run here.
+  virtual std::vector<double> measureUs(llvm::ArrayRef<ascend::Graph>) const {
+    return {};
+  }
 
   /// Chooses the layouts of a partitioned graph's subgraphs.
   virtual void assignLayouts(ascend::Graph) const {}

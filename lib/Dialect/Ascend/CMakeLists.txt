@@ -13,6 +13,7 @@ aoe_library(AoeDialect
   OpaqueOp.cpp
   Operators.cpp
   Ops.cpp
+  Precision.cpp
   ShapeAnalysis.cpp
   ShapeOps.cpp
   ShapeRules.cpp

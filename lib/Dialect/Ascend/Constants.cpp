@@ -1,5 +1,7 @@
 #include "aoe/Dialect/Ascend/Constants.h"
 
+#include "aoe/Dialect/Ascend/Graph.h"
+
 using namespace mlir;
 
 namespace aoe::ascend {
@@ -31,11 +33,19 @@ bool isFixed(Value value) {
   SmallVector<Value> pending{value};
   for (int visited = 0; !pending.empty(); ++visited) {
     Operation *op = pending.pop_back_val().getDefiningOp();
+    if (op && op->hasAttr(attr::folded))
+      continue;
     if (!op || isa<OpaqueOp, SubgraphOp>(op) || visited == maxVisited)
       return false;
     llvm::append_range(pending, op->getOperands());
   }
   return true;
+}
+
+bool isStored(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && !op->hasAttr(attr::overridable) &&
+         (isa<ConstantOp, WeightOp>(op) || op->hasAttr(attr::folded));
 }
 
 int64_t getElementBytes(Type element) {

@@ -39,12 +39,25 @@ static bool isArrayOf(Attribute attribute) {
   return array && llvm::all_of(array, llvm::IsaPred<Element>);
 }
 
+static bool isSketch(ArrayAttr sketch) {
+  if (!sketch)
+    return true;
+  return isArrayOf<SketchNodeAttr>(sketch) &&
+         llvm::all_of(llvm::enumerate(sketch), [](const auto &node) {
+           return llvm::all_of(
+               cast<SketchNodeAttr>(node.value()).getInputs().asArrayRef(),
+               [&](int64_t input) { return size_t(input) < node.index(); });
+         });
+}
+
 static bool isSuggestionList(Attribute attribute) {
   return isArrayOf<SuggestionAttr>(attribute) &&
-         llvm::all_of(cast<ArrayAttr>(attribute), [](Attribute entry) {
-           return isArrayOf<StringAttr>(
-               cast<SuggestionAttr>(entry).getOperators());
-         });
+         llvm::all_of(cast<ArrayAttr>(attribute).getAsRange<SuggestionAttr>(),
+                      [](SuggestionAttr entry) {
+                        return isArrayOf<StringAttr>(entry.getOperators()) &&
+                               isSketch(entry.getBefore()) &&
+                               isSketch(entry.getAfter());
+                      });
 }
 
 static bool isObservation(Attribute attribute) {
@@ -73,15 +86,23 @@ AscendDialect::verifyOperationAttribute(Operation *op,
           .Case(attr::search, isa<SearchAttr>(value))
           .Case(attr::specializes, isa<FlatSymbolRefAttr>(value))
           .Case(attr::dynamicDims, isArrayOf<DynamicDimAttr>(value))
-          .Cases({attr::suggestions, attr::warnings}, isSuggestionList(value))
-          .Cases({attr::dynamic, attr::after}, isArrayOf<StringAttr>(value))
+          .Cases({attr::suggestions, attr::warnings, attr::changes,
+                  attr::fp16Hazards},
+                 isSuggestionList(value))
+          .Cases({attr::dynamic, attr::after, attr::checks},
+                 isArrayOf<StringAttr>(value))
           .Case(attr::fusion, isa<FusionAttr>(value))
           .Case(attr::device, isa<DeviceAttr>(value))
           .Case(attr::skipped, isArrayOf<SkippedAttr>(value))
           .Case(attr::gearCandidates, isArrayOf<GearCandidateAttr>(value))
-          .Cases({attr::gear, attr::atcFlags}, isa<StringAttr>(value))
+          .Cases({attr::gear, attr::atcFlags, attr::modelFile,
+                  attr::keepDtypeFile, attr::overridable},
+                 isa<StringAttr>(value))
           .Case(attr::observed, isObservation(value))
-          .Cases({attr::compiled, attr::implied}, isa<UnitAttr>(value))
+          .Cases({attr::compiled, attr::implied, attr::excerpt, attr::keepDtype,
+                  attr::fp32, attr::folded},
+                 isa<UnitAttr>(value))
+          .Case(attr::precision, isa<PrecisionAttr>(value))
           .Case(attr::origin, isa<OriginAttr>(value))
           .Default(false),
       op, attribute);
@@ -103,6 +124,8 @@ AscendDialect::verifyRegionArgAttribute(Operation *op, unsigned, unsigned index,
 LogicalResult
 AscendDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
                                            NamedAttribute attribute) {
+  if (attribute.getName() == attr::dims)
+    return require(isArrayOf<StringAttr>(attribute.getValue()), op, attribute);
   return require(attribute.getName() == attr::name &&
                      isa<StringAttr>(attribute.getValue()),
                  op, attribute);

@@ -92,6 +92,13 @@ void setListAttribute(Operation *owner, StringRef name,
     owner->setAttr(name, ArrayAttr::get(owner->getContext(), entries));
 }
 
+void appendToListAttribute(Operation *owner, StringRef name,
+                           ArrayRef<Attribute> entries) {
+  SmallVector<Attribute> all = getListAttribute<Attribute>(owner, name);
+  llvm::append_range(all, entries);
+  setListAttribute(owner, name, all);
+}
+
 int64_t getCalls(Graph graph) {
   auto observed = graph->getAttrOfType<ObservedAttr>(attr::observed);
   return observed ? observed.getCalls() : 1;
@@ -151,6 +158,13 @@ SmallVector<std::string, 1> getNodeNames(Operation *op) {
   auto place = op->getLoc()->findInstanceOf<FileLineColLoc>();
   return {place ? fmt::format("{}:{}", getOperatorName(op), place.getLine())
                 : getOperatorName(op)};
+}
+
+ArrayAttr listNodeNames(MLIRContext *context, ArrayRef<Operation *> ops) {
+  llvm::SetVector<Attribute> names;
+  for (Operation *op : ops)
+    names.insert(StringAttr::get(context, getNodeNames(op).front()));
+  return ArrayAttr::get(context, names.getArrayRef());
 }
 
 std::string describeDiagnostic(const Diagnostic &diagnostic) {

@@ -53,6 +53,8 @@ public:
           byName[name] = rule;
       return byName;
     }();
+    if (isFusedOperator(op))
+      return fused();
     Rule rule = rules.lookup(op.getOpType());
     return rule && op.getDomain().empty() && findOperand(0) ? (this->*rule)()
                                                             : FactsList();
@@ -76,6 +78,15 @@ private:
   }
 
   FactsList sameType() { return shaped(in[0].shape); }
+  FactsList fused() {
+    std::optional<Dims> shape = in[0].shape;
+    if (op.getOpType() != "NPUSwiglu")
+      return shaped(shape);
+    if (!shape || shape->empty() || getInt("dim", -1) != -1)
+      return shaped(std::nullopt);
+    shape->back() = shape->back().floorDiv(2);
+    return shaped(shape);
+  }
   FactsList elementwise() {
     return shaped(
         llvm::expectedToOptional(broadcast(in)).value_or(std::nullopt));

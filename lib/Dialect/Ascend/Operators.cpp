@@ -35,6 +35,21 @@ std::string getOperatorName(Operation *op) {
       });
 }
 
+bool isFusedOperator(Operation *op) {
+  auto opaque = dyn_cast<OpaqueOp>(op);
+  return opaque && opaque.getDomain() == npuDomain &&
+         op->getNumOperands() > 0 && op->getNumResults() == 1 &&
+         llvm::is_contained<StringRef>({"NPUGeluV2", "NPUPromptFlashAttention",
+                                        "NPURmsNorm", "NPURotaryMul",
+                                        "NPUSwiglu"},
+                                       opaque.getOpType());
+}
+
+bool isOpaque(Operation *op, StringRef type) {
+  auto opaque = dyn_cast_or_null<OpaqueOp>(op);
+  return opaque && opaque.getDomain().empty() && opaque.getOpType() == type;
+}
+
 bool isUnary(Operation *op, std::initializer_list<UnaryKind> kinds) {
   auto unary = dyn_cast<UnaryOp>(op);
   return unary && llvm::is_contained(kinds, unary.getKind());

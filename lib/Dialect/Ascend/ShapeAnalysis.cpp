@@ -8,11 +8,16 @@ using namespace mlir;
 
 namespace aoe::ascend {
 
-ShapeAnalysis::ShapeAnalysis(Graph graph) : context(graph.getContext()) {
+ShapeAnalysis::ShapeAnalysis(Graph graph)
+    : ShapeAnalysis(graph, graph.front().getArgumentTypes()) {}
+
+ShapeAnalysis::ShapeAnalysis(Graph graph, TypeRange inputTypes)
+    : context(graph.getContext()) {
   for (BlockArgument argument : graph.getArguments()) {
     unsigned index = argument.getArgNumber();
     std::string input = getInputName(graph, index);
     Entry &entry = lookup(argument);
+    entry.facts = TensorFacts::ofType(inputTypes[index]);
     if (!entry.facts.shape) {
       declareSymbol(input + "[*]", DynamicCause::Input, input)
           .collectSymbols(entry.causes);

@@ -112,6 +112,8 @@ cloneWithShapes(Graph graph, ArrayRef<InputShape> shapes, bool opensAxes) {
 Expected<Graph> specializeGraph(Graph graph, ArrayRef<InputShape> shapes,
                                 SymbolTable &symbols) {
   AOE_TRY(OwningOpRef<Graph> clone, cloneWithShapes(graph, shapes));
+  for (StringRef name : {attr::changes, attr::checks, attr::fp16Hazards})
+    clone.get()->removeAttr(name);
   clone->setSymName((graph.getSymName() + "_fixed").str());
   clone.get()->setAttr(attr::specializes, FlatSymbolRefAttr::get(graph));
   symbols.insert(*clone);

@@ -76,6 +76,8 @@ onnx::NodeProto &GraphExporter::addNode(StringRef type,
   node.set_op_type(type.str());
   node.set_name(
       ModelContext::makeUnique(model.nodeNames, getNodeNames(current).front()));
+  if (model.onNode)
+    model.onNode(current, node.name());
   for (const std::string &input : inputs)
     node.add_input(input);
   node.add_output(
@@ -236,7 +238,10 @@ Error GraphExporter::run(Block &block, ArrayRef<std::string> outputNames) {
       model.nameOf.try_emplace(output, name);
 
   for (Operation &op : block.without_terminator()) {
-    if (isa<ConstantOp, WeightOp>(op) && op.use_empty())
+    if (op.hasAttr(attr::overridable) && op.getNumResults() == 1)
+      AOE_CHECK(describe(op.getResult(0), nameOf(op.getResult(0)),
+                         *graph.add_input()));
+    else if (isa<ConstantOp, WeightOp>(op) && op.use_empty())
       continue;
     current = &op;
     if (Error error = exportOp(&op))

@@ -4,6 +4,7 @@
 #include "Tensors.h"
 
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
+#include "aoe/Export/Onnx.h"
 
 namespace aoe::onnx_export {
 
@@ -17,6 +18,7 @@ struct ModelContext {
   int64_t opset;
   ascend::ShapeAnalysis &shapes;
   WeightWriter &weights;
+  NodeListener onNode;
   std::map<std::string, int64_t> otherOpsets;
   llvm::DenseMap<mlir::Value, std::string> nameOf{};
   llvm::StringMap<int64_t> valueNames, nodeNames;

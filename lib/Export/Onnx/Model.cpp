@@ -13,10 +13,6 @@ namespace aoe {
 /// For a graph that names none: the first that has every op of the dialect.
 constexpr int64_t defaultOpset = 20;
 
-/// Before this opset, operators broadcast by an attribute, which we never
-/// write.
-constexpr int64_t oldestOpset = 7;
-
 /// The oldest version that knows the opset, so that most runtimes take the
 /// file.
 static int64_t irVersionFor(int64_t opset) {
@@ -26,13 +22,37 @@ static int64_t irVersionFor(int64_t opset) {
   return version;
 }
 
-Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes) {
+/// Gives the outputs the symbols that the source declared for them.
+static void restoreSymbols(Graph graph, onnx::GraphProto &proto) {
+  for (auto [index, output] : llvm::enumerate(*proto.mutable_output())) {
+    auto symbols = graph.getResultAttrOfType<ArrayAttr>(index, attr::dims);
+    if (!symbols || !output.type().has_tensor_type())
+      continue;
+    onnx::TypeProto::Tensor &type =
+        *output.mutable_type()->mutable_tensor_type();
+    if (!type.has_shape())
+      for (size_t axis = 0; axis < symbols.size(); ++axis)
+        type.mutable_shape()->add_dim();
+    if (size_t(type.shape().dim_size()) != symbols.size())
+      continue;
+    for (auto [dim, symbol] : llvm::zip(*type.mutable_shape()->mutable_dim(),
+                                        symbols.getAsValueRange<StringAttr>()))
+      if (!symbol.empty())
+        dim.set_dim_param(symbol.str());
+  }
+}
+
+int64_t getExportOpset(Graph graph) {
   auto source = graph->getParentOp()->getAttrOfType<SourceAttr>(attr::source);
-  int64_t opset =
-      source && source.getOpset() > 0 ? source.getOpset() : defaultOpset;
-  if (opset < oldestOpset)
+  return source && source.getOpset() > 0 ? source.getOpset() : defaultOpset;
+}
+
+Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes,
+                 NodeListener onNode) {
+  int64_t opset = getExportOpset(graph);
+  if (opset < oldestExportOpset)
     return makeError("the model has opset {}, but export needs at least {}",
-                     opset, oldestOpset);
+                     opset, oldestExportOpset);
   ShapeAnalysis shapes(graph);
   if (failed(shapes.visitAll(graph.front())))
     return makeError("the graph's shapes contradict each other");
@@ -42,7 +62,12 @@ Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes) {
   });
   WeightWriter weights(path, weightBytes <= maxInlineBytes || path == "-");
 
-  ModelContext context{opset, shapes, weights};
+  ModelContext context{opset, shapes, weights, onNode};
+  for (Operation &op : graph.front())
+    if (auto name = op.getAttrOfType<StringAttr>(attr::overridable);
+        name && op.getNumResults() == 1)
+      context.nameOf[op.getResult(0)] =
+          ModelContext::makeUnique(context.valueNames, name);
   for (BlockArgument input : graph.getArguments())
     context.nameOf[input] = ModelContext::makeUnique(
         context.valueNames, getInputName(graph, input.getArgNumber()));
@@ -63,6 +88,7 @@ Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes) {
   model.mutable_graph()->set_name(graph.getSymName().str());
   AOE_CHECK(GraphExporter(*model.mutable_graph(), context)
                 .run(graph.front(), outputNames));
+  restoreSymbols(graph, *model.mutable_graph());
   context.otherOpsets[""] = opset;
   for (const auto &[domain, version] : context.otherOpsets) {
     onnx::OperatorSetIdProto &entry = *model.add_opset_import();

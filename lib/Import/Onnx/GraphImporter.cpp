@@ -100,6 +100,9 @@ FailureOr<Value> GraphImporter::addTensor(const onnx::TensorProto &tensor,
   if (!value)
     return emitError(builder.getUnknownLoc())
            << "tensor '" << name << "': " << toString(value.takeError());
+  if (!outer && model.overridable.contains(name))
+    value->getDefiningOp()->setAttr(attr::overridable,
+                                    builder.getStringAttr(name));
   return values[name] = *value;
 }
 

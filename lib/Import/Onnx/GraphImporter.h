@@ -13,6 +13,8 @@ struct ModelContext {
   /// By domain; the standard one is "".
   llvm::StringMap<int64_t> opsets;
   ascend::ShapeAnalysis &shapes;
+  /// The names of the inputs, for which an initializer is only a default.
+  llvm::StringSet<> overridable{};
 };
 
 /// The inputs of `graph` that no initializer gives a value.

@@ -51,6 +51,25 @@ static FailureOr<Graph> declareGraph(const onnx::GraphProto &proto,
   return graph;
 }
 
+/// Keeps the declared symbols only where inference would not give them back.
+static void nameOutput(Graph graph, unsigned index,
+                       const onnx::ValueInfoProto &output,
+                       const TensorFacts &facts) {
+  MLIRContext *context = graph.getContext();
+  graph.setResultAttr(index, attr::name,
+                      StringAttr::get(context, output.name()));
+  ArrayAttr symbols =
+      llvm::expectedToOptional(convertType(output.type(), context))
+          .value_or(DeclaredType{})
+          .symbols;
+  auto isInferred = [](StringRef symbol, const Dim &size) {
+    return symbol.empty() || symbol == size.str();
+  };
+  if (symbols && !llvm::equal(symbols.getAsValueRange<StringAttr>(),
+                              facts.shape.value_or(Dims()), isInferred))
+    graph.setResultAttr(index, attr::dims, symbols);
+}
+
 static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
                                  ModuleOp module) {
   llvm::SmallString<256> absolutePath(file);
@@ -71,6 +90,11 @@ static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
   for (const onnx::OperatorSetIdProto &opset : proto.opset_import())
     model.opsets.try_emplace(opset.domain() == "ai.onnx" ? "" : opset.domain(),
                              opset.version());
+  // Before this version, every initializer had to be listed as an input.
+  constexpr int64_t firstWithDefaults = 4;
+  if (proto.ir_version() >= firstWithDefaults)
+    for (const onnx::ValueInfoProto &input : proto.graph().input())
+      model.overridable.insert(input.name());
   module->setAttr(attr::source,
                   SourceAttr::get(builder.getContext(), nameModel(absolutePath),
                                   "onnx", operators, model.opsets.lookup("")));
@@ -82,8 +106,7 @@ static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
   func::ReturnOp::create(builder, builder.getUnknownLoc(), *outputs);
   updateSignature(*graph);
   for (auto [index, output] : llvm::enumerate(proto.graph().output()))
-    graph->setResultAttr(index, attr::name,
-                         builder.getStringAttr(output.name()));
+    nameOutput(*graph, index, output, shapes.getFacts((*outputs)[index]));
   return verify(module);
 }
 

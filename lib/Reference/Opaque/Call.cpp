@@ -13,14 +13,15 @@ namespace aoe::reference {
 Expected<const NamedKernel *> findKernel(OpaqueOp op) {
   static const NamedKernels kernels = [] {
     NamedKernels all;
-    for (auto add : {addControlFlowKernels, addIndexingKernels, addMathKernels,
-                     addNetworkKernels, addQuantizedKernels,
+    for (auto add : {addControlFlowKernels, addFusedKernels, addIndexingKernels,
+                     addMathKernels, addNetworkKernels, addQuantizedKernels,
                      addRecurrentKernels, addSelectionKernels})
       add(all);
     return all;
   }();
   auto found = kernels.find(op.getOpType());
-  if (!op.getDomain().empty() || found == kernels.end())
+  if (!(op.getDomain().empty() || isFusedOperator(op)) ||
+      found == kernels.end())
     return makeError("the host cannot run this operator");
   if (DictionaryAttr attributes = op.getSourceAttributesAttr())
     for (NamedAttribute attribute : attributes)

@@ -116,6 +116,7 @@ struct NamedKernel {
 using NamedKernels = llvm::StringMap<NamedKernel>;
 
 void addControlFlowKernels(NamedKernels &kernels);
+void addFusedKernels(NamedKernels &kernels);
 void addIndexingKernels(NamedKernels &kernels);
 void addMathKernels(NamedKernels &kernels);
 void addNetworkKernels(NamedKernels &kernels);

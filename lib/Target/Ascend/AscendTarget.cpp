@@ -1,6 +1,7 @@
 #include "aoe/Target/Ascend/AscendTarget.h"
 
 #include "Delivery.h"
+#include "Detours.h"
 #include "Problems.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
@@ -79,7 +80,10 @@ public:
                                      variantsOf910B)
                        : "",
         .peakFlopsPerUs = chip.getPeakFlopsPerUs(),
-        .memoryBytesPerUs = chip.getMemoryBytesPerUs()};
+        .memoryBytesPerUs = chip.getMemoryBytesPerUs(),
+        .cacheBytes = chip.l2Bytes,
+        .hasOwnCompiler = true,
+        .hasTransformerKernels = chip.is910B};
   }
 
   Fit fits(DeviceAttr device) const override {
@@ -108,11 +112,22 @@ public:
   /// What CANN fuses by itself: elementwise operators into a convolution, into
   /// each other, and into a reduction that ends the kernel.
   bool canExtend(ArrayRef<Operation *> kernel, Operation *next) const override {
+    // A change of precision puts a Cast between the two.
+    if (kernel.back()->hasAttr(attr::fp32) != next->hasAttr(attr::fp32))
+      return false;
     if (isa<ConvOp>(kernel.front()))
       return (worksByElement(next) || isa<BatchNormOp>(next)) &&
              haveOneShape(next->getResult(0), kernel.front()->getResult(0));
     return worksByElement(kernel.back()) &&
            (worksByElement(next) || isa<ReduceOp>(next));
+  }
+
+  bool fitsOnCore(ArrayRef<Operation *> kernel) const override {
+    return fitsBuffers(chip, kernel);
+  }
+
+  std::optional<Detour> findDetour(Operation *op) const override {
+    return npu::findDetour(chip, op);
   }
 
   double predictLaunchUs() const override {

@@ -24,6 +24,7 @@ aoe_library(AoeTargetAscend
   Cube/Task.cpp
   Cube/Tiling.cpp
   Delivery.cpp
+  Detours.cpp
   Device/Acl.cpp
   Device/Device.cpp
   Device/Runner.cpp

@@ -4,6 +4,7 @@
 #include "aoe/Dialect/Ascend/Graph.h"
 #include "aoe/Dialect/Ascend/MatMulShape.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Precision.h"
 #include "aoe/Dialect/Ascend/Window.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -15,7 +16,7 @@ namespace aoe::npu {
 
 TensorType getCompiledType(Value value) {
   TensorType type = typeOf(value);
-  if (!type.getElementType().isF32() ||
+  if (!type.getElementType().isF32() || staysFp32(value) ||
       value.getParentRegion()->getParentOfType<Graph>()->hasAttr(
           attr::compiled))
     return type;
@@ -30,7 +31,7 @@ static Error checkRunsOnAiCore(Operation *op) {
   OriginAttr origin = getOrigin(op);
   if (origin && origin.getAiCpu())
     return makeError("it runs on the AI CPU");
-  if (isa<OpaqueOp>(op))
+  if (isa<OpaqueOp>(op) && !isFusedOperator(op))
     return makeError("{}", origin && op->getNumOperands() == 0
                                ? "the source gives no shapes for it"
                                : "the operator is not modelled");
@@ -149,7 +150,9 @@ std::optional<CubeProblem> readCubeProblem(SubgraphOp subgraph) {
     return problem;
   // In a graph, A has just been written. A graph of one product is a benchmark.
   problem.mayMissA = false;
-  problem.mayMissB = subgraph->getParentOfType<Graph>()
+  auto graph = subgraph->getParentOfType<Graph>();
+  problem.mayMissB = graph->hasAttr(attr::excerpt) ||
+                     graph
                          .walk([&](Operation *op) {
                            return op != main && isProduct(op)
                                       ? WalkResult::interrupt()

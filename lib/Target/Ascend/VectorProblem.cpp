@@ -25,7 +25,7 @@ constexpr std::pair<VectorWork, llvm::StringLiteral> workByName[] = {
     {Reduction, "LpNorm Reduce ArgM Loss Cumsum BiasAddGrad"},
     {Normalization, "Norm BNTraining LRN"},
     {Pool, "Pool TopK Sort Resize Upsample"},
-    {Gate, "Glu Rotary"},
+    {Gate, "Glu Swiglu Rotary"},
     {Blocking, "TransData"},
     {Transpose, "Transpose Permute Depth"},
     {Gather, "Gather Slice Index Embedding Strided Scatter"},
@@ -74,6 +74,11 @@ int64_t countRowElements(Value value) {
 /// Fused attention keeps eight statistics for each row of scores. Its sequences
 /// are taken to be equally long.
 double countScores(Operation *op, StringRef name) {
+  if (isFusedOperator(op) && op->getNumOperands() > 1 &&
+      sizesOf(op->getOperand(1)).size() == 4)
+    return ratio(elementsOf(op->getOperand(0)),
+                 countRowElements(op->getOperand(0))) *
+           double(sizesOf(op->getOperand(1))[2]);
   double scores = 0;
   bool isCausal = false;
   for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults())) {

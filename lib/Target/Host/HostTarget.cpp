@@ -7,6 +7,8 @@
 
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Support/Stopwatch.h"
+#include "aoe/Target/Host/CompiledModel.h"
 #include "aoe/Target/Host/Schedules.h"
 #include "aoe/Target/Subgraphs.h"
 
@@ -41,6 +43,40 @@ void markResidences(Graph graph, const Machine &machine) {
                                 : Residence::SharedCache);
 }
 
+Expected<std::vector<double>> timeInTurns(ArrayRef<Graph> graphs,
+                                          const Machine &machine) {
+  struct Contender {
+    std::unique_ptr<CompiledModel> model;
+    Tensors inputs;
+    std::vector<double> samples;
+  };
+  std::vector<Contender> contenders(graphs.size());
+  for (auto [graph, contender] : llvm::zip(graphs, contenders)) {
+    AOE_TRY(contender.model, CompiledModel::compile(graph, machine));
+    AOE_TRY(contender.inputs, seedTensors(Graph(graph).getArgumentTypes(),
+                                          {.largestInteger = 0}));
+  }
+  constexpr int leastTurns = 7;
+  constexpr int mostTurns = 200;
+  constexpr double seconds = 0.15;
+  Stopwatch total;
+  for (int turn = 0;
+       turn < leastTurns || (turn < mostTurns && total.seconds() < seconds);
+       ++turn) {
+    for (Contender &contender : contenders) {
+      // The first run wakes this model's threads.
+      AOE_CHECK(contender.model->run(contender.inputs).takeError());
+      Stopwatch stopwatch;
+      AOE_CHECK(contender.model->run(contender.inputs).takeError());
+      contender.samples.push_back(stopwatch.microseconds());
+    }
+  }
+  std::vector<double> times;
+  for (const Contender &contender : contenders)
+    times.push_back(quantile(contender.samples, 0.25));
+  return times;
+}
+
 class HostTarget final : public Target {
 public:
   explicit HostTarget(int64_t threads) : machine(Machine::detect(threads)) {}
@@ -52,7 +88,8 @@ public:
             .source = TimeSource::Measured,
             .basis = "Kernels are measured on this machine one at a time, with "
                      "weights as cold as in the model. "
-                     "The savings of fusions and rewrites are predicted."};
+                     "The savings of fusions are predicted.",
+            .cacheBytes = machine.l2Bytes * machine.threads};
   }
 
   bool canExtend(ArrayRef<Operation *> kernel, Operation *next) const override {
@@ -62,6 +99,11 @@ public:
   void assignLayouts(Graph graph) const override {
     host::assignLayouts(graph);
     markResidences(graph, machine);
+  }
+
+  std::vector<double> measureUs(ArrayRef<Graph> graphs) const override {
+    return llvm::expectedToOptional(timeInTurns(graphs, machine))
+        .value_or(std::vector<double>());
   }
 
   double predictLaunchUs() const override { return launchUs; }

@@ -24,7 +24,7 @@ def Ascend_Dialect : Dialect {
     `ascend.source` | module | Where the graph came from
     `ascend.search` | module | How the last tuning went
     `ascend.name` | argument, result | The input's or output's name
-    `ascend.dims` | argument | A symbol for each dimension, or `""`
+    `ascend.dims` | argument, result | A symbol for each dimension, or `""`
     `ascend.specializes` | function | The graph of which this is a clone with fixed shapes
     `ascend.dynamic_dims` | function | Each dynamic dimension and its origin
     `ascend.suggestions` | function | Rewrites that the user could make
@@ -41,6 +41,17 @@ def Ascend_Dialect : Dialect {
     `ascend.origin` | op | What a dump or a profile says of its node
     `ascend.after` | op | The nodes that its control edges wait for
     `ascend.implied` | op | It restates an operand for another op, and needs no kernel
+    `ascend.changes` | function | Rewrites that were applied, undone or blocked
+    `ascend.checks` | function | How its rewrites and its precision were checked
+    `ascend.precision` | function | ATC's precision mode, where it is not `force_fp16`
+    `ascend.fp16_hazards` | function | The nodes that overflow or lose accuracy in fp16
+    `ascend.excerpt` | function | It is a part of a larger graph
+    `ascend.model_file` | module | Where the optimised model was written
+    `ascend.keep_dtype_file` | module | Where the list for ATC's `--keep_dtype` was written
+    `ascend.keep_dtype` | op | It is on that list
+    `ascend.fp32` | op | ATC leaves its fp32 tensors as they are
+    `ascend.folded` | op | It reads only weights, and the optimised model holds its result
+    `ascend.overridable` | op | It is the default of the graph input that has this name
   }];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;

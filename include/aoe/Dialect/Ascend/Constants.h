@@ -15,6 +15,9 @@ std::optional<double> getSplatValue(mlir::Value value);
 /// from those alone, within a few operators.
 bool isFixed(mlir::Value value);
 
+/// Whether the model file holds `value`, and no input can override it.
+bool isStored(mlir::Value value);
+
 /// The bytes of one element in files and buffers, where an i1 takes a byte.
 int64_t getElementBytes(mlir::Type element);
 

@@ -69,6 +69,13 @@ def Ascend_TaskStatus : Ascend_Enum<"TaskStatus", "outcome of tuning a task",
 def Ascend_TimeSource : Ascend_Enum<"TimeSource", "origin of a time",
   ["predicted", "measured"]>;
 
+def Ascend_Verdict : Ascend_Enum<"Verdict", "what became of a rewrite",
+  ["suggested", "applied", "undone", "blocked"]>;
+
+def Ascend_Precision : Ascend_Enum<"Precision", "ATC's precision mode",
+  ["force_fp16", "allow_fp32_to_fp16", "must_keep_origin_dtype",
+   "allow_mix_precision"]>;
+
 def Ascend_Delivery : Ascend_Enum<"Delivery", "how a schedule reaches the user",
   ["bank", "unknown", "advice"]>;
 

@@ -26,6 +26,7 @@ def Ascend_CoordinatesAttr : Ascend_EnumAttr<Ascend_Coordinates, "coordinates">;
 def Ascend_RoundingAttr : Ascend_EnumAttr<Ascend_Rounding, "rounding">;
 def Ascend_LayoutAttr : Ascend_EnumAttr<Ascend_Layout, "layout">;
 def Ascend_ResidenceAttr : Ascend_EnumAttr<Ascend_Residence, "residence">;
+def Ascend_PrecisionAttr : Ascend_EnumAttr<Ascend_Precision, "precision">;
 
 class Ascend_Finding<string name, string keyword> : AttrDef<Ascend_Dialect, name> {
   let mnemonic = keyword;
@@ -34,6 +35,10 @@ class Ascend_Finding<string name, string keyword> : AttrDef<Ascend_Dialect, name
 
 // In whole nanoseconds, so that a time survives printing and parsing unchanged.
 class Ascend_Time<string description> : AttrParameter<"int64_t", description>;
+
+class Ascend_Choice<EnumInfo info, string fallback> : EnumParameter<info> {
+  let defaultValue = fallback;
+}
 
 def Ascend_SourceAttr : Ascend_Finding<"Source", "source"> {
   let summary = "The file that a graph was imported from";
@@ -104,13 +109,31 @@ def Ascend_FusionAttr : Ascend_Finding<"Fusion", "fusion"> {
     DefaultValuedParameter<"int64_t", "0", "predicted, for the whole group">:$saving_ns);
 }
 
+def Ascend_SketchNodeAttr : Ascend_Finding<"SketchNode", "sketch_node"> {
+  let summary = "One box in the drawing of a rewrite";
+  let parameters = (ins
+    StringRefParameter<"the operator, or empty for an input">:$label,
+    StringRefParameter<"its result's type">:$type,
+    AttrParameter<"::mlir::DenseI64ArrayAttr", "the earlier boxes that it reads">:$inputs);
+}
+
 def Ascend_SuggestionAttr : Ascend_Finding<"Suggestion", "suggestion"> {
-  let summary = "A change to the model that the user could make";
+  let summary = "A change to the model, which we made or the user could make";
   let parameters = (ins
     StringRefParameter<"the rule's name">:$rule,
     AttrParameter<"::mlir::ArrayAttr", "node names">:$operators,
-    Ascend_Time<"predicted; 0 when there is no estimate">:$saving_ns,
-    StringRefParameter<"what to change, and why">:$message);
+    Ascend_Time<"0 when there is no estimate">:$saving_ns,
+    StringRefParameter<"what to change, and why">:$message,
+    Ascend_Choice<Ascend_Verdict, "Verdict::Suggested">:$verdict,
+    Ascend_Choice<Ascend_TimeSource, "TimeSource::Predicted">:$source,
+    OptionalParameter<"::mlir::ArrayAttr", "a drawing of the operators that go">:$before,
+    OptionalParameter<"::mlir::ArrayAttr", "and of those that come">:$after);
+  let builders = [
+    AttrBuilder<(ins "::llvm::StringRef":$rule, "::mlir::ArrayAttr":$operators,
+                     "int64_t":$saving_ns, "::llvm::StringRef":$message), [{
+      return $_get($_ctxt, rule, operators, saving_ns, message,
+                   Verdict::Suggested, TimeSource::Predicted, nullptr, nullptr);
+    }]>];
 }
 
 def Ascend_TuningAttr : Ascend_Finding<"Tuning", "tuning"> {

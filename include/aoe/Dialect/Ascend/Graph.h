@@ -28,6 +28,17 @@ constexpr llvm::StringLiteral compiled = "ascend.compiled";
 constexpr llvm::StringLiteral origin = "ascend.origin";
 constexpr llvm::StringLiteral after = "ascend.after";
 constexpr llvm::StringLiteral implied = "ascend.implied";
+constexpr llvm::StringLiteral changes = "ascend.changes";
+constexpr llvm::StringLiteral checks = "ascend.checks";
+constexpr llvm::StringLiteral precision = "ascend.precision";
+constexpr llvm::StringLiteral fp16Hazards = "ascend.fp16_hazards";
+constexpr llvm::StringLiteral excerpt = "ascend.excerpt";
+constexpr llvm::StringLiteral modelFile = "ascend.model_file";
+constexpr llvm::StringLiteral keepDtypeFile = "ascend.keep_dtype_file";
+constexpr llvm::StringLiteral keepDtype = "ascend.keep_dtype";
+constexpr llvm::StringLiteral fp32 = "ascend.fp32";
+constexpr llvm::StringLiteral folded = "ascend.folded";
+constexpr llvm::StringLiteral overridable = "ascend.overridable";
 } // namespace attr
 
 using Graph = mlir::func::FuncOp;
@@ -67,6 +78,10 @@ llvm::SmallVector<Attr> getListAttribute(mlir::Operation *owner,
               : llvm::SmallVector<Attr>();
 }
 
+/// Adds entries at the end of a list of findings.
+void appendToListAttribute(mlir::Operation *owner, llvm::StringRef name,
+                           llvm::ArrayRef<mlir::Attribute> entries);
+
 /// How often the graph was seen to run; 1 where nothing was observed.
 int64_t getCalls(Graph graph);
 
@@ -98,6 +113,10 @@ void inlineSubgraphs(Graph graph);
 /// The user's names for the nodes that `op` stands for. An op without one is
 /// called after its operator and its line.
 llvm::SmallVector<std::string, 1> getNodeNames(mlir::Operation *op);
+
+/// The first name of each of `ops`, once each.
+mlir::ArrayAttr listNodeNames(mlir::MLIRContext *context,
+                              llvm::ArrayRef<mlir::Operation *> ops);
 
 /// A diagnostic's message, after the name of the node that it concerns.
 std::string describeDiagnostic(const mlir::Diagnostic &diagnostic);

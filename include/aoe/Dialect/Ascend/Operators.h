@@ -10,6 +10,15 @@ namespace aoe::ascend {
 /// The domain of opaque operators that come from CANN's graph engine.
 constexpr llvm::StringLiteral geDomain = "ge";
 
+/// The domain of the ONNX nodes for CANN's fused operators.
+constexpr llvm::StringLiteral npuDomain = "npu";
+
+/// Whether `op` is one of the fused operators that rewrites can emit.
+bool isFusedOperator(mlir::Operation *op);
+
+/// Whether `op` is the standard ONNX operator `type`, carried opaquely.
+bool isOpaque(mlir::Operation *op, llvm::StringRef type);
+
 /// What users call the operator, such as "MatMul" or "ReduceMean".
 std::string getOperatorName(mlir::Operation *op);
 

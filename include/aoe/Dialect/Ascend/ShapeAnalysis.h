@@ -24,6 +24,9 @@ public:
   /// Knows the graph's inputs, and no op yet.
   explicit ShapeAnalysis(Graph graph);
 
+  /// The same, as if the inputs had `inputTypes`.
+  ShapeAnalysis(Graph graph, mlir::TypeRange inputTypes);
+
   /// Derives the results of `op`, or reports the constraint that it breaks.
   mlir::LogicalResult visit(mlir::Operation *op);
 

@@ -1,0 +1,298 @@
+#include "aoe/Passes/Rewrite/Draft.h"
+
+#include "../Excerpt.h"
+
+#include "aoe/Reference/Interpreter.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::rewrite {
+
+/// Larger results stay expressions over the weights until the model is written.
+constexpr int64_t maxInlineElements = 4096;
+
+Expected<CannVersion> CannVersion::parse(StringRef text) {
+  constexpr int firstRelease = 100;
+  CannVersion version;
+  StringRef rest = text;
+  bool isValid =
+      !rest.consumeInteger(10, version.major) && rest.consume_front(".") &&
+      !rest.consumeInteger(10, version.minor) && rest.consume_front(".");
+  bool isCandidate = rest.consume_front_insensitive("RC");
+  if (!isValid || rest.consumeInteger(10, version.step) || version.step < 0 ||
+      version.step >= firstRelease || !(rest.empty() || rest.starts_with(".")))
+    return makeError("cann-version must be like 7.0.RC1 or 8.0.0, but is '{}'",
+                     text);
+  version.step += isCandidate ? 0 : firstRelease;
+  return version;
+}
+
+bool isPlain(Operation *op) {
+  auto isKnown = [](Value value) {
+    return typeOf(value).hasRank() &&
+           Tensor::supports(typeOf(value).getElementType());
+  };
+  return isa<ShapeFunctionOpInterface>(op) &&
+         isa_and_nonnull<Graph>(op->getParentOp()) &&
+         op->getNumRegions() == 0 && op->getNumResults() > 0 &&
+         op->getNumOperands() > 0 && !op->hasAttr(attr::implied) &&
+         !op->hasAttr(attr::folded) &&
+         llvm::all_of(op->getOperands(), isKnown) &&
+         llvm::all_of(op->getResults(), isKnown);
+}
+
+bool movesOnlyUnitAxes(ArrayRef<int64_t> shape, ArrayRef<int64_t> permutation) {
+  return llvm::is_sorted(llvm::filter_to_vector(
+      permutation, [&](int64_t axis) { return shape[axis] != 1; }));
+}
+
+Draft::Draft(SizedGraph &graph, const Conditions &conditions, Operation *anchor,
+             size_t choice)
+    : graph(graph), conditions(conditions), types(anchor->getContext()),
+      anchor(anchor), choice(choice) {}
+
+Draft::~Draft() {
+  for (Operation *op : llvm::reverse(created)) {
+    if (!op->use_empty())
+      continue;
+    graph.forget(op);
+    op->erase();
+  }
+}
+
+std::optional<Extents> Draft::sampleOf(Value value) {
+  TensorType type = graph.getSamples().front()->getFacts(value).toType();
+  return type.hasStaticShape() ? std::optional(Extents(type.getShape()))
+                               : std::nullopt;
+}
+
+std::optional<double> Draft::scalarOf(Value value) {
+  return isStored(value) && typeOf(value).hasStaticShape() &&
+                 typeOf(value).getNumElements() == 1
+             ? getSplatValue(value)
+             : std::nullopt;
+}
+
+std::vector<double> Draft::elementsOf(Value value) {
+  if (!hasElements(value))
+    hasFailed |= !conditions.assumesWeights;
+  else if (auto tensor = llvm::expectedToOptional(evaluateStored(value)))
+    return tensor->toDoubles();
+  else
+    hasFailed = true;
+  std::vector<double> standIn(typeOf(value).getNumElements(), 1);
+  return standIn;
+}
+
+Operation *Draft::findProducer(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!op || !isPlain(op))
+    return nullptr;
+  if (!created.contains(op))
+    premises.insert(op);
+  return op;
+}
+
+SmallVector<Operation *> Draft::listReaders(Value value) {
+  SmallVector<Operation *> readers;
+  for (OpOperand &use : value.getUses())
+    if (use.getOperandNumber() == 0 && isPlain(use.getOwner()))
+      readers.push_back(use.getOwner());
+  llvm::sort(readers, std::mem_fn(&Operation::isBeforeInBlock));
+  return readers;
+}
+
+static SmallVector<Value> dropNull(ValueRange values) {
+  return llvm::filter_to_vector(values,
+                                [](Value value) { return bool(value); });
+}
+
+Operation *Draft::create(StringRef name, ValueRange operands, size_t results) {
+  OperationState state(anchor->getLoc(), name);
+  state.addOperands(dropNull(operands));
+  state.types.assign(
+      results, UnrankedTensorType::get(typeOf(operands[0]).getElementType()));
+  return Operation::create(state);
+}
+
+SmallVector<Value> Draft::cloneAll(Operation *op, ValueRange operands,
+                                   function_ref<void(Operation *)> configure) {
+  Operation *copy = op->clone();
+  copy->setOperands(dropNull(operands));
+  for (StringRef name : {attr::fusion, attr::dynamic, attr::fp32})
+    copy->removeAttr(name);
+  // Only an opaque op on the same types is sure to have its declared results.
+  if (!isa<OpaqueOp, KernelOp>(op) ||
+      copy->getOperandTypes() != op->getOperandTypes())
+    for (Value result : copy->getResults())
+      result.setType(UnrankedTensorType::get(typeOf(result).getElementType()));
+  if (configure)
+    configure(copy);
+  return place(copy);
+}
+
+/// An op stands as early as its operands let it, and so before every user of
+/// the value that it replaces.
+SmallVector<Value> Draft::place(Operation *op) {
+  Operation *latest = nullptr;
+  for (Value operand : op->getOperands())
+    if (Operation *source = operand.getDefiningOp();
+        source && (!latest || latest->isBeforeInBlock(source)))
+      latest = source;
+  OpBuilder builder = OpBuilder::atBlockBegin(anchor->getBlock());
+  if (latest)
+    builder.setInsertionPointAfter(latest);
+  created.insert(builder.insert(op));
+  hasFailed |= llvm::errorToBool(graph.visit(op));
+  if (hasFailed || !llvm::all_of(op->getOperands(), isStored))
+    return op->getResults();
+  return store(op);
+}
+
+SmallVector<Value> Draft::store(Operation *op) {
+  auto isStatic = [](Value value) { return typeOf(value).hasStaticShape(); };
+  auto isSmall = [&](Value value) {
+    return isStatic(value) &&
+           typeOf(value).getNumElements() <= maxInlineElements;
+  };
+  bool isThere = llvm::all_of(op->getOperands(), hasElements);
+  bool isComputedNow =
+      isThere && (llvm::all_of(op->getResults(), isSmall) ||
+                  (isOpaque(op, "NonZero") && isSmall(op->getOperand(0))));
+  if (!isComputedNow) {
+    hasFailed |= !(isThere || conditions.assumesWeights) ||
+                 !llvm::all_of(op->getResults(), isStatic);
+    op->setAttr(attr::folded, types.getUnitAttr());
+    return op->getResults();
+  }
+  return llvm::map_to_vector(op->getResults(), [&](Value result) {
+    auto tensor = llvm::expectedToOptional(evaluateStored(result));
+    return tensor ? constant(tensor->toElements()) : fail(result);
+  });
+}
+
+Value Draft::constant(DenseElementsAttr elements) {
+  OpBuilder builder = OpBuilder::atBlockBegin(anchor->getBlock());
+  auto op = ConstantOp::create(builder, anchor->getLoc(), elements.getType(),
+                               elements);
+  created.insert(op);
+  return op;
+}
+
+Value Draft::constant(ArrayRef<int64_t> shape, Value like,
+                      ArrayRef<double> elements) {
+  auto tensor = llvm::expectedToOptional(Tensor::allocate(
+      RankedTensorType::get(shape, typeOf(like).getElementType())));
+  if (!tensor)
+    return fail(like);
+  for (int64_t index = 0; index < tensor->size(); ++index)
+    tensor->setFloat(index, elements[elements.size() == 1 ? 0 : index]);
+  return constant(tensor->toElements());
+}
+
+Value Draft::list(ArrayRef<int64_t> values) {
+  return constant(types.getI64TensorAttr(values));
+}
+
+Value Draft::binary(BinaryKind kind, Value lhs, Value rhs) {
+  return add<BinaryOp>({lhs, rhs}, [&](BinaryOp op) { op.setKind(kind); });
+}
+
+Value Draft::cast(Value input, Type element) {
+  if (typeOf(input).getElementType() == element)
+    return input;
+  return add<CastOp>(input, [&](CastOp op) {
+    op.getResult().setType(UnrankedTensorType::get(element));
+  });
+}
+
+Value Draft::reshape(Value input, const Dims &sizes, bool failsIfEmpty) {
+  Dims from = dimsOf(input);
+  if (from == sizes)
+    return input;
+  Extents spelt;
+  for (auto [axis, size] : llvm::enumerate(sizes)) {
+    if (size == 0)
+      return fail(input);
+    spelt.push_back(size.getConstant().value_or(
+        axis < from.size() && from[axis] == size ? 0 : -1));
+  }
+  auto rests = llvm::count(spelt, -1);
+  if (rests > 1 ||
+      (rests == 1 && llvm::is_contained(spelt, 0) && !failsIfEmpty))
+    return fail(input);
+  return add<ReshapeOp>({input, list(spelt)});
+}
+
+Value Draft::squeeze(Value input, ArrayRef<int64_t> axes) {
+  return axes.empty()
+             ? input
+             : add<SqueezeOp>(input, [&](SqueezeOp op) { op.setAxes(axes); });
+}
+
+Value Draft::unsqueeze(Value input, ArrayRef<int64_t> axes) {
+  return axes.empty() ? input : add<UnsqueezeOp>(input, [&](UnsqueezeOp op) {
+    op.setAxes(axes);
+  });
+}
+
+Value Draft::transpose(Value input, ArrayRef<int64_t> permutation) {
+  Extents order(permutation);
+  if (auto earlier = producer<TransposeOp>(input);
+      earlier && shapeOf(input).size() == order.size()) {
+    Extents first = earlier.getPermutation(order.size());
+    for (int64_t &axis : order)
+      axis = first[axis];
+    input = earlier.getInput();
+  }
+  if (llvm::is_sorted(order))
+    return input;
+  if (typeOf(input).hasStaticShape() && shapeOf(input).size() == order.size() &&
+      typeOf(input).getNumElements() > 0 &&
+      movesOnlyUnitAxes(shapeOf(input), order))
+    return reshape(input, llvm::map_to_vector<4>(order, [&](int64_t axis) {
+                     return Dim(shapeOf(input)[axis]);
+                   }));
+  return add<TransposeOp>(input, [&](TransposeOp op) { op.setPerm(order); });
+}
+
+Value Draft::slice(Value input, int64_t axis, int64_t start, int64_t end,
+                   int64_t step) {
+  constexpr int64_t firstWithSteps = 10;
+  hasFailed |= step != 1 && conditions.opset < firstWithSteps;
+  return add<SliceOp>({input, list(start), list(end)}, [&](SliceOp op) {
+    op.setAxes(axis);
+    if (step != 1)
+      op.setSteps(step);
+  });
+}
+
+Value Draft::concat(ArrayRef<Value> parts, int64_t axis) {
+  return parts.size() == 1
+             ? parts.front()
+             : add<ConcatOp>(parts, [&](ConcatOp op) { op.setAxis(axis); });
+}
+
+SmallVector<Value> Draft::split(Value input, int64_t axis,
+                                ArrayRef<int64_t> sizes) {
+  // The importer follows the values of short lists only.
+  hasFailed |= int64_t(sizes.size()) > maxTrackedElements;
+  return addAll<SplitOp>(ValueRange{input, list(sizes)}, sizes.size(),
+                         [&](SplitOp op) { op.setAxis(axis); });
+}
+
+Value Draft::pad(Value input, int64_t axis, int64_t before, int64_t after) {
+  size_t rank = dimsOf(input).size();
+  if (before == 0 && after == 0)
+    return input;
+  if (size_t(axis) >= rank)
+    return fail(input);
+  Extents pads(2 * rank, 0);
+  pads[axis] = before;
+  pads[rank + axis] = after;
+  return add<PadOp>({input, list(pads)},
+                    [](PadOp op) { op.setKind(PadKind::Constant); });
+}
+
+} // namespace aoe::rewrite

@@ -1,0 +1,270 @@
+#include "Edit.h"
+
+#include "../Steps.h"
+
+#include "aoe/Passes/PassSupport.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::rewrite {
+
+static SmallVector<Operation *> inBlockOrder(ArrayRef<Operation *> ops) {
+  SmallVector<Operation *> sorted(ops);
+  llvm::sort(sorted, std::mem_fn(&Operation::isBeforeInBlock));
+  return sorted;
+}
+
+Edit::Edit(Draft &draft) : draft(draft) {
+  SmallVector<Value> pending;
+  for (auto [old, replacement] : draft.replacements) {
+    replaced.push_back(old);
+    pending.push_back(replacement);
+  }
+  DenseSet<Value> needed;
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    Operation *op = value.getDefiningOp();
+    if (needed.insert(value).second && draft.created.contains(op) &&
+        !isStored(value) && added.insert(op))
+      llvm::append_range(pending, op->getOperands());
+  }
+  findRemoved(needed);
+}
+
+void Edit::findRemoved(const DenseSet<Value> &needed) {
+  auto isUnread = [&](Value result) {
+    return !needed.contains(result) &&
+           (draft.replacements.contains(result) ||
+            llvm::all_of(result.getUsers(), [&](Operation *user) {
+              return removed.contains(user) || draft.created.contains(user);
+            }));
+  };
+  SmallVector<Value> pending(replaced);
+  while (!pending.empty()) {
+    Operation *op = pending.pop_back_val().getDefiningOp();
+    auto opaque = dyn_cast_or_null<OpaqueOp>(op);
+    if (op && isPlain(op) && (!opaque || hasKernel(opaque)) &&
+        llvm::all_of(op->getResults(), isUnread) && removed.insert(op))
+      llvm::append_range(pending, op->getOperands());
+  }
+}
+
+bool Edit::isValid() {
+  if (draft.hasFailed || replaced.empty())
+    return false;
+  for (Operation *op : draft.consumed)
+    if (!removed.contains(op))
+      return draft.decline(fmt::format("the result of '{}' has another user",
+                                       getNodeNames(op).front()));
+  for (auto [old, replacement] : draft.replacements) {
+    Operation *source = replacement.getDefiningOp();
+    auto comesAfterSource = [&](Operation *user) {
+      return !source || source->isBeforeInBlock(
+                            source->getBlock()->findAncestorOpInBlock(*user));
+    };
+    if (!removed.contains(old.getDefiningOp()) ||
+        !typeOf(replacement).hasRank() ||
+        typeOf(old).getElementType() != typeOf(replacement).getElementType() ||
+        failed(verifyCompatibleShape(old.getType(), replacement.getType())) ||
+        !llvm::all_of(old.getUsers(), comesAfterSource))
+      return false;
+  }
+  // A default that the user may override must be read as before.
+  for (Operation *op : removed)
+    for (Value operand : op->getOperands())
+      if (Operation *source = operand.getDefiningOp();
+          source && source->hasAttr(attr::overridable) &&
+          llvm::none_of(operand.getUsers(),
+                        [&](Operation *user) { return added.contains(user); }))
+        return false;
+  return true;
+}
+
+bool Edit::hasStaticSizes() {
+  return llvm::all_of(removed, [&](Operation *op) {
+    return draft.sampleOf(op->getResult(0)).has_value();
+  });
+}
+
+Edit::Ops Edit::findNeighbours() const {
+  constexpr size_t mostNeighbours = 24;
+  Ops found;
+  SmallVector<Operation *> frontier(removed.getArrayRef());
+  auto reach = [&](Operation *op, bool isUser) {
+    if (!op || !isPlain(op) || removed.contains(op) ||
+        draft.created.contains(op) || found.size() == mostNeighbours)
+      return;
+    bool carriesOn = isElementwise(op) || isa<BatchNormOp>(op);
+    if ((carriesOn || isa<MatMulOp>(op) ||
+         (isUser ? isa<ReduceOp>(op) : isa<ConvOp, TransposeOp>(op))) &&
+        found.insert(op) && carriesOn)
+      frontier.push_back(op);
+  };
+  for (size_t next = 0; next < frontier.size();) {
+    Operation *op = frontier[next++];
+    for (Value operand : op->getOperands())
+      reach(operand.getDefiningOp(), /*isUser=*/false);
+    // The order of uses depends on the graph's history, and that of ops does
+    // not.
+    SmallVector<Operation *> users =
+        llvm::filter_to_vector(op->getUsers(), isPlain);
+    for (Operation *user : inBlockOrder(users))
+      reach(user, /*isUser=*/true);
+  }
+  return found;
+}
+
+Excerpt Edit::cutOutSide(bool isAfter, ArrayRef<Operation *> shared,
+                         ValueRange outputs, ShapeAnalysis &sizes,
+                         AbsentWeights absentWeights) const {
+  SmallVector<Operation *> ops(shared);
+  llvm::append_range(ops, isAfter ? added : removed);
+  return cutOut(ops, outputs, sizes, absentWeights,
+                isAfter ? draft.replacements : Replacements());
+}
+
+static bool prepare(Graph graph, const Target &target) {
+  foldMatMulOperands(graph);
+  return !llvm::errorToBool(partitionGraph(graph, target).takeError());
+}
+
+std::optional<std::array<Excerpt, 2>>
+Edit::partitionSides(const Target &target, AbsentWeights absentWeights) {
+  Ops neighbours = findNeighbours();
+  SmallVector<Value> outputs;
+  for (Operation *op : llvm::concat<Operation *const>(removed, neighbours))
+    for (Value result : op->getResults())
+      if (llvm::any_of(result.getUsers(), [&](Operation *user) {
+            return !removed.contains(user) && !neighbours.contains(user) &&
+                   !draft.created.contains(user);
+          }))
+        outputs.push_back(result);
+  if (outputs.empty())
+    outputs = replaced;
+  std::array<Excerpt, 2> sides;
+  for (bool isAfter : {false, true}) {
+    sides[isAfter] =
+        cutOutSide(isAfter, neighbours.getArrayRef(), outputs,
+                   *draft.graph.getSamples().front(), absentWeights);
+    if (!prepare(*sides[isAfter].graph, target))
+      return std::nullopt;
+  }
+  return sides;
+}
+
+std::optional<Price> Edit::predict(TimePredictor &predictor) {
+  auto sides = partitionSides(predictor.target, AbsentWeights::Stay);
+  Excerpt own =
+      cutOutSide(/*isAfter=*/false, {}, replaced,
+                 *draft.graph.getSamples().front(), AbsentWeights::Stay);
+  if (!sides || !prepare(*own.graph, predictor.target))
+    return std::nullopt;
+  return Price{predictor.predictUs(*(*sides)[0].graph),
+               predictor.predictUs(*(*sides)[1].graph),
+               predictor.predictUs(*own.graph)};
+}
+
+std::optional<Price> Edit::measure(TimePredictor &predictor) {
+  auto sides = partitionSides(predictor.target, AbsentWeights::BecomeInputs);
+  auto times = sides
+                   ? predictor.measureUs(*(*sides)[0].graph, *(*sides)[1].graph)
+                   : std::nullopt;
+  if (!times)
+    return std::nullopt;
+  return Price{times->first, times->second, times->first, TimeSource::Measured};
+}
+
+/// The boxes for `ops`, after those for the tensors that they read.
+static ArrayAttr sketch(ArrayRef<Operation *> ops, ValueRange results,
+                        ShapeAnalysis &sizes) {
+  constexpr size_t mostOperators = 12;
+  MLIRContext *context = results.front().getContext();
+  SmallVector<Attribute> boxes;
+  DenseMap<Value, int64_t> boxOf;
+  auto addBox = [&](StringRef label, Value value, ArrayRef<int64_t> inputs) {
+    boxes.push_back(SketchNodeAttr::get(
+        context, label, value ? formatType(sizes.getFacts(value).toType()) : "",
+        DenseI64ArrayAttr::get(context, inputs)));
+    return int64_t(boxes.size()) - 1;
+  };
+  SmallVector<Operation *> sorted = inBlockOrder(ops);
+  for (Operation *op : ArrayRef(sorted).take_front(mostOperators)) {
+    llvm::SmallSetVector<int64_t, 4> inputs;
+    for (Value operand : op->getOperands()) {
+      if (!boxOf.contains(operand) && !isStored(operand) &&
+          boxes.size() < 2 * mostOperators)
+        boxOf[operand] = addBox("", operand, {});
+      if (boxOf.contains(operand))
+        inputs.insert(boxOf[operand]);
+    }
+    int64_t box =
+        addBox(getOperatorName(op), op->getResult(0), inputs.getArrayRef());
+    for (Value result : op->getResults())
+      boxOf[result] = box;
+  }
+  if (ops.size() > mostOperators)
+    addBox(fmt::format("{} more", ops.size() - mostOperators), nullptr,
+           int64_t(boxes.size()) - 1);
+  if (ops.empty())
+    addBox(isStored(results.front()) ? "Constant" : "", results.front(), {});
+  return ArrayAttr::get(context, boxes);
+}
+
+SuggestionAttr Edit::describe(StringRef rule, Verdict verdict,
+                              const Price &price, StringRef message) {
+  SmallVector<Operation *> named{draft.anchor};
+  llvm::append_range(named, inBlockOrder(removed.getArrayRef()));
+  ShapeAnalysis &sizes = *draft.graph.getSamples().front();
+  MLIRContext *context = draft.anchor->getContext();
+  return SuggestionAttr::get(
+      context, rule, listNodeNames(context, named),
+      toNanoseconds(std::max(price.getSavingUs(), 0.0)), message, verdict,
+      price.source, sketch(removed.getArrayRef(), replaced, sizes),
+      sketch(added.getArrayRef(), draft.replacements.front().second, sizes));
+}
+
+/// A new op takes the name of an old one of its kind, or else of the one whose
+/// result it gives. The last also takes the names that no other has.
+void Edit::nameAdded() {
+  SmallVector<Operation *> unclaimed = inBlockOrder(removed.getArrayRef());
+  SmallVector<Operation *> ops = inBlockOrder(added.getArrayRef());
+  for (auto [old, replacement] : draft.replacements)
+    if (added.contains(replacement.getDefiningOp()))
+      replacement.getDefiningOp()->setLoc(old.getLoc());
+  for (Operation *op : ops) {
+    auto *alike = llvm::find_if(unclaimed, [&](Operation *old) {
+      return getOperatorName(old) == getOperatorName(op);
+    });
+    if (alike == unclaimed.end())
+      continue;
+    op->setLoc((*alike)->getLoc());
+    unclaimed.erase(alike);
+  }
+  if (ops.empty())
+    return;
+  SmallVector<Location> locations{ops.back()->getLoc()};
+  for (Operation *old : unclaimed)
+    locations.push_back(old->getLoc());
+  ops.back()->setLoc(FusedLoc::get(ops.back()->getContext(), locations));
+}
+
+SmallVector<Operation *> Edit::commit() {
+  nameAdded();
+  for (auto [old, replacement] : draft.replacements)
+    old.replaceAllUsesWith(replacement);
+  // New ops that nothing reads may still read old ones.
+  for (Operation *op : draft.created)
+    if (!added.contains(op) && !isStored(op->getResult(0)))
+      op->dropAllReferences();
+  for (Operation *op : removed) {
+    draft.graph.forget(op);
+    op->dropAllReferences();
+    op->remove();
+  }
+  return SmallVector<Operation *>(removed.getArrayRef());
+}
+
+} // namespace aoe::rewrite

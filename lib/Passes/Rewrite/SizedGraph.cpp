@@ -1,0 +1,156 @@
+#include "aoe/Passes/Rewrite/SizedGraph.h"
+
+#include "aoe/Dialect/Ascend/Operators.h"
+
+using namespace mlir;
+using namespace aoe::ascend;
+
+namespace aoe::rewrite {
+
+using SizeOfAxis = function_ref<int64_t(unsigned input, unsigned axis)>;
+
+/// Null if the graph does not accept the sizes. A symbol takes the size of its
+/// first axis.
+static Sample trySizes(Graph graph, SizeOfAxis sizeOf) {
+  Sample sample;
+  llvm::StringMap<int64_t> sizeOfSymbol;
+  for (BlockArgument input : graph.getArguments()) {
+    if (!typeOf(input).hasRank())
+      return {};
+    Extents sizes(shapeOf(input));
+    unsigned number = input.getArgNumber();
+    for (auto [axis, size] : llvm::enumerate(sizes))
+      if (ShapedType::isDynamic(size))
+        size = sizeOfSymbol
+                   .try_emplace(getInputSymbol(graph, number, axis),
+                                sizeOf(number, axis))
+                   .first->second;
+    sample.inputs.push_back(typeOf(input).clone(sizes));
+  }
+  sample.sizes = std::make_unique<ShapeAnalysis>(graph, sample.inputs);
+  ScopedDiagnosticHandler silence(graph.getContext(), [](Diagnostic &) {});
+  return succeeded(sample.sizes->visitAll(graph.front())) ? std::move(sample)
+                                                          : Sample();
+}
+
+static Sample tryWish(Graph graph, ArrayRef<InputShape> wish, int64_t length) {
+  return trySizes(graph, [&](unsigned input, unsigned axis) {
+    for (const InputShape &shape : wish)
+      if (shape.name == getInputName(graph, input) &&
+          axis < shape.sizes.size() && shape.sizes[axis] >= 0)
+        return shape.sizes[axis];
+    return axis == 0 ? 1 : length;
+  });
+}
+
+static Sample chooseFirstSample(Graph graph, ShapeWishes wishes) {
+  wishes.emplace_back();
+  for (const std::vector<InputShape> &wish : wishes)
+    for (int64_t length : {128, 224, 3})
+      if (Sample sample = tryWish(graph, wish, length); sample.sizes)
+        return sample;
+  return {};
+}
+
+std::vector<Sample> chooseSamples(Graph graph, const ShapeWishes &wishes) {
+  std::vector<Sample> samples;
+  Sample first = chooseFirstSample(graph, wishes);
+  if (!first.sizes)
+    return samples;
+  SmallVector<Type> types = first.inputs;
+  samples.push_back(std::move(first));
+  if (llvm::equal(types, graph.front().getArgumentTypes()))
+    return samples;
+  for (auto [movesBatch, movesRest] :
+       {std::pair(true, true), {true, false}, {false, true}}) {
+    Sample second = trySizes(graph, [&](unsigned input, unsigned axis) {
+      int64_t size = cast<TensorType>(types[input]).getDimSize(axis);
+      if (!(axis == 0 ? movesBatch : movesRest))
+        return size;
+      return axis == 0 || size < 4 ? int64_t{size == 2 ? 3 : 2} : size / 2;
+    });
+    if (second.sizes && second.inputs != types) {
+      samples.push_back(std::move(second));
+      break;
+    }
+  }
+  return samples;
+}
+
+std::string formatShapes(Graph graph, TypeRange inputs) {
+  constexpr size_t maxListed = 4;
+  std::vector<std::string> entries;
+  for (auto [index, type] : llvm::enumerate(inputs.take_front(maxListed)))
+    entries.push_back(
+        fmt::format("{}:{}", getInputName(graph, index),
+                    fmt::join(cast<TensorType>(type).getShape(), ",")));
+  return fmt::format("{}{}", fmt::join(entries, ";"),
+                     inputs.size() > maxListed ? ";..." : "");
+}
+
+bool isTooLargeToRun(ArrayRef<Operation *> ops, ShapeAnalysis &sizes) {
+  // About half a minute, and half a gigabyte for one tensor.
+  constexpr double mostElements = 0x1p27;
+  constexpr double mostSteps = 2e9;
+  constexpr double productsPerStep = 200;
+  auto countOf = [&](Value value) {
+    const std::optional<Dims> &shape = sizes.getFacts(value).shape;
+    return double(shape ? productOf(*shape).getConstant().value_or(1) : 1);
+  };
+  double steps = 0;
+  for (Operation *op : ops) {
+    if (op->getNumResults() == 0 || op->getNumOperands() == 0)
+      continue;
+    double written = countOf(op->getResult(0));
+    if (written > mostElements)
+      return true;
+    steps += written;
+    // The three tensors of a product have each of m, n and k twice.
+    if (isProduct(op) && op->getNumOperands() > 1)
+      steps += std::sqrt(written * countOf(op->getOperand(0)) *
+                         countOf(op->getOperand(1))) /
+               productsPerStep;
+  }
+  return steps > mostSteps;
+}
+
+Error SizedGraph::refresh() {
+  std::string cause;
+  ScopedDiagnosticHandler capture(graph->getContext(), [&](Diagnostic &error) {
+    cause = describeDiagnostic(error);
+  });
+  Graph owner = graph;
+  symbolic = std::make_unique<ShapeAnalysis>(owner);
+  if (failed(symbolic->visitAll(owner.front(), [&](Operation *op) {
+        for (Value result : op->getResults())
+          result.setType(symbolic->getFacts(result).toType());
+      })))
+    return makeError("{}", cause);
+  updateSignature(owner);
+  samples = chooseSamples(owner, wishes);
+  return Error::success();
+}
+
+Error SizedGraph::visit(Operation *op) {
+  AOE_CHECK(symbolic->tryVisit(op));
+  for (Value result : op->getResults())
+    result.setType(symbolic->getFacts(result).toType());
+  for (Sample &sample : samples)
+    AOE_CHECK(sample.sizes->tryVisit(op));
+  return Error::success();
+}
+
+void SizedGraph::forget(Operation *op) {
+  symbolic->forget(op);
+  for (Sample &sample : samples)
+    sample.sizes->forget(op);
+}
+
+SmallVector<ShapeAnalysis *, 2> SizedGraph::getSamples() {
+  if (samples.empty())
+    return {symbolic.get()};
+  return llvm::map_to_vector<2>(
+      samples, [](Sample &sample) { return sample.sizes.get(); });
+}
+
+} // namespace aoe::rewrite

@@ -1,0 +1,101 @@
+# REQUIRES: onnx
+# RUN: %{fresh} && %{with-tools} %s
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx_builder import Graph
+from rewrite_cases import run
+
+
+def tune(name, build, options=""):
+    g, folder = Graph(), Path(name)
+    g.save(folder, build(g))
+    flags = f"--subgraph-tune=bank=none report={folder} {options}"
+    run("aoe-opt", folder / "model.onnx", "-o", "/dev/null", flags)
+    return json.loads((folder / "result.json").read_text())
+
+
+def list_hazards(result):
+    return [(h["rule"], *h["operators"]) for h in result["precision"]["hazards"]]
+
+
+def overflowing(g, gain=400.0):
+    x = g.Mul(g.Tanh(g.input(8, 64) @ g.normal(64, 64)), gain, name="gain")
+    squares = g.Mul(x, x, name="square")
+    root = g.Sqrt(g.ReduceMean(squares, axes=[-1], name="mean"), name="root")
+    return g.Softmax(g.Div(x, root, name="divide") @ g.normal(64, 16))
+
+
+def run_in_fp16(model, feeds, kept):
+    """An emulation that shares nothing with the one under test."""
+    values = {t.name: onnx.numpy_helper.to_array(t) for t in model.graph.initializer}
+    values |= feeds
+    kernels = {"MatMul": np.matmul, "Mul": np.multiply, "Div": np.divide}
+    kernels |= {"Tanh": np.tanh, "Sqrt": np.sqrt}
+    kernels["ReduceMean"] = lambda x: x.mean(-1, keepdims=True)
+    kernels["Softmax"] = lambda x: np.exp(x) / np.exp(x).sum(-1, keepdims=True)
+    for node in model.graph.node:
+        dtype = np.float32 if node.name in kept else np.float16
+        operands = [values[x].astype(dtype).astype(np.float32) for x in node.input]
+        with np.errstate(all="ignore"):
+            values[node.output[0]] = kernels[node.op_type](*operands).astype(dtype)
+    return values[model.graph.output[0].name]
+
+
+result = tune("overflow", lambda g: overflowing(g, 1000.0))
+assert list_hazards(result) == [("fp16-overflow", "square")], result["precision"]
+kept = Path("overflow/keep_dtype.cfg").read_text().split()
+assert kept == ["square", "mean", "root"] == result["precision"]["keep_dtype"], kept
+assert result["atc_flags"] == "--keep_dtype=overflow/keep_dtype.cfg"
+assert "square" in Path("overflow/report.html").read_text()
+model = onnx.load("overflow/optimized.onnx")
+feeds = {"input0": Graph(seed=5).normal(8, 64) * 8}
+exact = run_in_fp16(model, feeds, [node.name for node in model.graph.node])
+assert np.abs(run_in_fp16(model, feeds, kept) - exact).max() < 1e-3
+assert not np.abs(run_in_fp16(model, feeds, []) - exact).max() < 1e-2
+
+# A sound model has no list, and an old one does not stay behind.
+result = tune("overflow", lambda g: overflowing(g, 4.0))
+assert not list_hazards(result) and not Path("overflow/keep_dtype.cfg").exists()
+
+
+def by_inputs(g):
+    x = g.input(data=np.full((4, 8), 300, np.float32))
+    return g.Sqrt(g.Mul(x, x, name="square"))
+
+
+assert not list_hazards(tune("seeded", by_inputs))
+result = tune("given", by_inputs, "test-data=given/data")
+assert list_hazards(result) == [("fp16-overflow", "square")]
+
+
+def cancelling(g):
+    shifted = g.Add(g.input(4, 64), 2000.0, name="shift")
+    return g.Tanh(g.Sub(shifted, 2000.0, name="unshift"))
+
+
+result = tune("cancel", cancelling)
+assert list_hazards(result) == [("fp16-accuracy", "unshift")], result["precision"]
+assert {"shift", "unshift"} <= set(result["precision"]["keep_dtype"])
+
+
+def layer(g):
+    return g.Softmax(g.Relu(g.input(512, 512) @ g.normal(512, 512)))
+
+
+times = {}
+for mode, types in {
+    "force_fp16": ["f16", "f16", "f16"],
+    "allow_mix_precision": ["f16", "f16", "f32"],
+    "allow_fp32_to_fp16": ["f16", "f32", "f32"],
+    "must_keep_origin_dtype": ["f32", "f32", "f32"],
+}.items():
+    result = tune(mode, layer, f"precision-mode={mode}")
+    assert [task["inputs"][0][-3:] for task in result["tasks"]] == types, mode
+    assert result["precision"]["mode"] == mode
+    assert (mode in result["atc_flags"]) == (mode != "force_fp16")
+    times[mode] = result["total"]["baseline_us"]
+assert list(times.values()) == sorted(set(times.values())), times

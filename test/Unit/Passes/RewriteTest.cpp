@@ -1,0 +1,116 @@
+// Rules that are wrong on purpose, and the checks that must catch them.
+
+#include "TestSupport.h"
+
+#include "aoe/Driver/Session.h"
+#include "aoe/Passes/Rewrite/Rewriter.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+using namespace aoe;
+using namespace aoe::ascend;
+using namespace aoe::rewrite;
+using namespace aoe::test;
+using testing::ElementsAre;
+
+namespace {
+
+template <UnaryKind Kind>
+bool dropUnary(Operation *op, Draft &draft) {
+  return isUnary(op, {Kind}) &&
+         draft.replace(op->getResult(0), op->getOperand(0));
+}
+
+/// The published rewrite of a masked IndexPut.
+bool multiplyByMask(Operation *op, Draft &draft) {
+  auto where = dyn_cast<WhereOp>(op);
+  auto mask = where ? draft.producer<CastOp>(where.getCondition()) : nullptr;
+  return mask && draft.replace(
+                     where, draft.binary(BinaryKind::Mul, where.getOnTrue(),
+                                         draft.cast(mask.getInput(),
+                                                    draft.types.getF32Type())));
+}
+
+class RewriteTest : public testing::Test {
+protected:
+  /// Runs the real rules and `unsound` on a graph with `body` between two pairs
+  /// of transposes. It reads %x and %mask, and defines %y.
+  Outcome rewrite(StringRef body, const Rule &unsound) {
+    registerEverything();
+    context.loadDialect<AscendDialect, func::FuncDialect>();
+    module = parseSourceString<ModuleOp>(fmt::format(R"(
+      !m = tensor<8x8xf32>
+      func.func @main(%in: !m, %mask: tensor<8x8xi1>) -> !m {{
+        %0 = ascend.transpose %in : (!m) -> !m
+        %x = ascend.transpose %0 : (!m) -> !m loc("first pair")
+        {}
+        %1 = ascend.transpose %y : (!m) -> !m
+        %2 = ascend.transpose %1 : (!m) -> !m loc("second pair")
+        return %2 : !m
+      }})",
+                                                     body),
+                                         &context);
+    Graph graph = *module->getOps<Graph>().begin();
+    std::unique_ptr<Target> target = must(createTarget("Ascend910B2"));
+    TimePredictor predictor(*target);
+    Plan plan = must(makePlan(graph, *target, "all", "", "8.0.0"));
+    plan.rules.insert(plan.rules.begin(), unsound);
+    auto [rewritten, outcome] = must(rewriteAndVerify(graph, plan, predictor));
+    rewritten->walk([&](ShapeFunctionOpInterface op) {
+      left.push_back(getOperatorName(op));
+    });
+    return outcome;
+  }
+
+  static std::vector<std::string>
+  listAnchors(ArrayRef<SuggestionAttr> changes) {
+    std::vector<std::string> names;
+    for (SuggestionAttr change : changes)
+      names.push_back(cast<StringAttr>(change.getOperators()[0]).str());
+    return names;
+  }
+
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+  OwningOpRef<ModuleOp> module;
+  std::vector<std::string> left;
+};
+
+TEST_F(RewriteTest, UndoesARuleThatChangesItsOwnRegion) {
+  Outcome outcome = rewrite(
+      R"(%y = ascend.unary relu %x : (!m) -> !m loc("relu"))",
+      {"drop-relu", dropUnary<UnaryKind::Relu>, Rule::Tidying, Rule::Rounding});
+  EXPECT_THAT(listAnchors(outcome.undone), ElementsAre("relu"));
+  EXPECT_THAT(listAnchors(outcome.applied),
+              ElementsAre("first pair", "second pair"));
+  EXPECT_THAT(left, ElementsAre("Relu"));
+}
+
+TEST_F(RewriteTest, FindsTheOneRewriteThatChangesTheModel) {
+  // Seeded values stay within the bounds, so each Clip by itself does nothing.
+  Outcome outcome = rewrite(
+      R"(
+      %a = ascend.unary clip %x {alpha = -2.0 : f32, beta = 2.0 : f32} : (!m) -> !m loc("idle")
+      %b = ascend.unary exp %a : (!m) -> !m
+      %c = ascend.unary clip %b {alpha = -2.0 : f32, beta = 2.0 : f32} : (!m) -> !m loc("needed")
+      %y = ascend.unary neg %c : (!m) -> !m)",
+      {"drop-clip", dropUnary<UnaryKind::Clip>, Rule::Tidying, Rule::Rounding});
+  ASSERT_THAT(listAnchors(outcome.undone), ElementsAre("needed"));
+  EXPECT_THAT(outcome.undone[0].getMessage().str(),
+              HasSubstr("changed an output of the model"));
+  EXPECT_THAT(listAnchors(outcome.applied),
+              ElementsAre("idle", "first pair", "second pair"));
+  EXPECT_THAT(left, ElementsAre("Exp", "Clip", "Neg"));
+}
+
+TEST_F(RewriteTest, ChecksAnExactRuleWithNanAndInfinity) {
+  Outcome outcome =
+      rewrite(R"(
+      %zero = ascend.constant dense<0.0> : tensor<f32>
+      %flags = ascend.cast %mask : (tensor<8x8xi1>) -> tensor<8x8xi1>
+      %y = ascend.where %flags, %x, %zero : (tensor<8x8xi1>, !m, tensor<f32>) -> !m loc("put"))",
+              {"multiply-by-mask", multiplyByMask, Rule::Tidying, Rule::Exact});
+  EXPECT_THAT(listAnchors(outcome.undone), ElementsAre("put"));
+}
+
+} // namespace
