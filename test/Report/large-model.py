@@ -28,7 +28,7 @@ with Page("report.html") as page:
             .querySelectorAll('tr:has(+ .drawing)')].map(row => ({
           cells: [...row.cells].map(cell => cell.innerText),
           sides: [...row.nextElementSibling.querySelectorAll('svg')].map(svg => ({
-            labels: [...svg.querySelectorAll('text:not(.type)')].map(t => t.textContent),
+            labels: [...svg.querySelectorAll('rect + text')].map(t => t.textContent),
             width: svg.getBoundingClientRect().width}))}))""")
     units = {"us": 1, "ms": 1000}
     savings = [

@@ -6,9 +6,17 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync
-    --disable-background-networking --disable-component-update
-    --window-size=1280,900 --remote-debugging-pipe""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--window-size=1280,900",
+    "--remote-debugging-pipe",
+]
 
 
 class Page:

@@ -161,6 +161,18 @@ Error GraphExporter::describe(Value value, StringRef name,
   return Error::success();
 }
 
+/// Results take the node's own name, so that exporting the file again gives the
+/// same ones.
+void GraphExporter::nameResults(Operation *op, onnx::NodeProto &node) {
+  node.clear_output();
+  for (Value result : op->getResults()) {
+    std::string &name = model.nameOf[result];
+    if (name.empty())
+      name = ModelContext::makeUnique(model.valueNames, node.name());
+    node.add_output(name);
+  }
+}
+
 Error GraphExporter::exportOpaque(OpaqueOp op) {
   OpaqueNode source(op);
   if (StringRef encoded = source.getString("tensor_proto", "");
@@ -197,9 +209,8 @@ Error GraphExporter::exportOpaque(OpaqueOp op) {
           GraphExporter(*attribute.mutable_g(), model).run(region.front()));
     }
   }
-  node.clear_output();
+  nameResults(op, node);
   for (Value result : op.getResults()) {
-    node.add_output(nameOf(result));
     // No tool can infer a custom operator's shapes.
     if (!op.getDomain().empty() && typeOf(result).hasRank())
       AOE_CHECK(describe(result, nameOf(result), *graph.add_value_info()));
@@ -223,9 +234,7 @@ Error GraphExporter::exportOp(Operation *op) {
   onnx::NodeProto &last = *graph.mutable_node()->rbegin();
   while (last.input_size() > 0 && last.input().rbegin()->empty())
     last.mutable_input()->RemoveLast();
-  last.clear_output();
-  for (Value result : op->getResults())
-    last.add_output(nameOf(result));
+  nameResults(op, last);
   return Error::success();
 }
 

@@ -52,6 +52,7 @@ public:
 
 private:
   Error exportOp(mlir::Operation *op);
+  void nameResults(mlir::Operation *op, onnx::NodeProto &node);
   Error exportOpaque(ascend::OpaqueOp op);
   Error describe(mlir::Value value, llvm::StringRef name,
                  onnx::ValueInfoProto &info);

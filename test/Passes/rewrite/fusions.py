@@ -58,7 +58,7 @@ def rms_norm(g, **form):
     missed=[{"divisor": 1.5}, {"divisor": 1.41, "blocked": "differ"}, {"options": ""}],
     options=FUSED,
 )
-def gelu(g, divisor=math.sqrt(2), is_tanh=False):
+def gelu(g, divisor=2**0.5, is_tanh=False):
     x = g.input(4, 64)
     if is_tanh:
         inner = g.Tanh((x + g.Pow(x, 3.0) * 0.044715) * math.sqrt(2 / math.pi))
