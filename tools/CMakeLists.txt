@@ -5,7 +5,8 @@ if(NOT AOE_JEMALLOC OR AOE_FUZZ)
   set(AOE_JEMALLOC "")
 endif()
 
-foreach(tool aoe-bank aoe-device-worker aoe-host-worker aoe-opt aoe-run aoe-translate)
+foreach(tool aoe-advisor aoe-bank aoe-device-worker aoe-host-worker aoe-opt aoe-run aoe-server
+    aoe-translate)
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE AoeDriver)
   aoe_use_mlir(${tool})
@@ -14,3 +15,7 @@ target_link_libraries(aoe-opt PRIVATE ${AOE_JEMALLOC})
 target_link_libraries(aoe-translate PRIVATE ${AOE_JEMALLOC})
 # It starts once for each trial, and uses nothing of MLIR.
 target_link_options(aoe-device-worker PRIVATE LINKER:--as-needed)
+
+target_link_libraries(aoe-advisor PRIVATE $<TARGET_NAME_IF_EXISTS:AoeAdvisor> ${AOE_JEMALLOC})
+add_custom_command(TARGET aoe-advisor POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink aoe-advisor $<TARGET_FILE_DIR:aoe-advisor>/ma-advisor)

@@ -50,7 +50,7 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
                                 desc("A chip's .ini file, or a calibration")};
   Option<std::string> device{
       *this, "device",
-      desc("The Ascend device to measure on, 'auto' or 'none'"),
+      desc("The Ascend devices to measure on, 'auto' or 'none'"),
       init(automaticDevice)};
   Option<double> deviceTimeout{
       *this, "device-timeout",
@@ -77,6 +77,72 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
   Option<bool> freezeShapes{*this, "freeze-shapes",
                             desc("Fix the model's inputs at input-shape"),
                             init(false)};
+  Option<std::string> servers{*this, "servers",
+                              desc("aoe-servers, such as a:8000,b:8000")};
+  Option<std::string> serverCa{
+      *this, "server-ca", desc("The servers' PEM certificate; turns TLS on")};
+  Option<std::string> tokenFile{
+      *this, "token-file", desc("The servers' token, or AOE_SERVER_TOKEN")};
+  Option<std::string> shard{*this, "shard",
+                            desc("I/N searches part I of N, counted from 0")};
+  Option<bool> retunes{*this, "retune", desc("Search banked tasks again"),
+                       init(false)};
+  Option<bool> readsBank{*this, "read-bank", desc("Look tasks up in the bank"),
+                         init(true)};
+  ListOption<std::string> tuneNames{*this, "tune-names",
+                                    desc("Search only these nodes")};
+  ListOption<std::string> tuneTypes{*this, "tune-types",
+                                    desc("Search only these operator types")};
+  Option<int64_t> aiCores{*this, "ai-cores",
+                          desc("The most cube cores to use; 0 takes all"),
+                          init(0)};
+  Option<int64_t> compilers{*this, "compilers",
+                            desc("The most candidates to compile at once"),
+                            init(0)};
+  Option<bool> showsProgress{*this, "progress", desc("Show a progress bar"),
+                             init(true)};
+  Option<bool> logsRounds{*this, "log-rounds",
+                          desc("Print a line for each round of a search"),
+                          init(false)};
+  Option<bool> printsSummary{*this, "summary", desc("Print the summary"),
+                             init(true)};
+
+  SubgraphTuneOptions read() const {
+    return {target,
+            threads,
+            {inputShape, dynamicBatchSize, dynamicImageSize, dynamicDims},
+            observedShapes,
+            gears,
+            bank,
+            report,
+            budget,
+            strategy,
+            seed,
+            socConfig,
+            device,
+            deviceTimeout,
+            exportsUnchecked,
+            rules,
+            skipRules,
+            cannVersion,
+            testData,
+            precisionMode,
+            fusedOps,
+            freezeShapes,
+            servers,
+            serverCa,
+            tokenFile,
+            shard,
+            retunes,
+            readsBank,
+            {tuneNames.begin(), tuneNames.end()},
+            {tuneTypes.begin(), tuneTypes.end()},
+            aiCores,
+            compilers,
+            showsProgress,
+            logsRounds,
+            printsSummary};
+  }
 };
 
 /// The passes that work on the model itself, before it has clones.
@@ -84,6 +150,9 @@ void addModelPasses(OpPassManager &manager,
                     const SubgraphTuneOptions &options) {
   const ShapeFlags &shapes = options.shapes;
   manager.addPass(createInlineSubgraphs());
+  manager.addPass(createSetHardware(
+      {options.target, options.threads, options.socConfig, options.aiCores,
+       options.servers, options.serverCa, options.tokenFile}));
   manager.addPass(createSetPrecision({options.precisionMode}));
   manager.addPass(createRewrite(
       {options.target, options.threads, options.socConfig, shapes.inputShape,
@@ -123,13 +192,29 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
                                    options.socConfig, /*searchesCuts=*/true}));
   manager.addPass(
       createPriceFusions({options.target, options.threads, options.socConfig}));
-  manager.addPass(
-      createTune({options.target, options.threads, options.socConfig,
-                  options.bank, options.budget, options.strategy, options.seed,
-                  options.device, options.deviceTimeout}));
-  manager.addPass(
-      createEmit({options.target, options.threads, options.socConfig,
-                  options.bank, options.report, options.exportsUnchecked}));
+  manager.addPass(createTune({options.target,
+                              options.threads,
+                              options.socConfig,
+                              options.bank,
+                              options.budget,
+                              options.strategy,
+                              options.seed,
+                              options.device,
+                              options.deviceTimeout,
+                              options.servers,
+                              options.serverCa,
+                              options.tokenFile,
+                              options.shard,
+                              options.retunes,
+                              options.readsBank,
+                              llvm::to_vector(options.tuneNames),
+                              llvm::to_vector(options.tuneTypes),
+                              options.compilers,
+                              options.showsProgress,
+                              options.logsRounds}));
+  manager.addPass(createEmit(
+      {options.target, options.threads, options.socConfig, options.bank,
+       options.report, options.exportsUnchecked, options.printsSummary}));
 }
 
 void registerPasses() {
@@ -149,29 +234,7 @@ void registerPasses() {
                  .empty())
           return fail("give either gears of your own, or observed-shapes to "
                       "choose them from");
-        buildSubgraphTunePipeline(manager,
-                                  {flags.target,
-                                   flags.threads,
-                                   {flags.inputShape, flags.dynamicBatchSize,
-                                    flags.dynamicImageSize, flags.dynamicDims},
-                                   flags.observedShapes,
-                                   flags.gears,
-                                   flags.bank,
-                                   flags.report,
-                                   flags.budget,
-                                   flags.strategy,
-                                   flags.seed,
-                                   flags.socConfig,
-                                   flags.device,
-                                   flags.deviceTimeout,
-                                   flags.exportsUnchecked,
-                                   flags.rules,
-                                   flags.skipRules,
-                                   flags.cannVersion,
-                                   flags.testData,
-                                   flags.precisionMode,
-                                   flags.fusedOps,
-                                   flags.freezeShapes});
+        buildSubgraphTunePipeline(manager, flags.read());
         return success();
       },
       [](function_ref<void(const detail::PassOptions &)> describe) {

@@ -33,6 +33,7 @@ aoe_library(AoePasses
   Rewrite/Rules/Transposes.cpp
   Rewrite/SizedGraph.cpp
   Rewrite/Verification.cpp
+  SetHardware.cpp
   SetInputShapes.cpp
   ShapeHazards.cpp
   ShapePlan.cpp

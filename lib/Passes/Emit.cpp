@@ -59,7 +59,8 @@ private:
                           aoe::report::renderJson(result)));
       AOE_CHECK(writeFile(page, aoe::report::renderHtml(result)));
     }
-    llvm::errs() << aoe::report::renderSummary(result, page);
+    if (printsSummary)
+      llvm::errs() << aoe::report::renderSummary(result, page);
     return Error::success();
   }
 };

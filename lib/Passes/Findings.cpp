@@ -287,7 +287,8 @@ static report::TaskResult describeTask(const TaskGroup &group,
       .count = group.calls,
       .trials = tuning.getTrials(),
       .observedUs = group.observedUs,
-      .schedule = getSchedule(first).value_or(tuning::Schedule())};
+      .schedule = getSchedule(first).value_or(tuning::Schedule()),
+      .bankUpdate = stringifyEnum(tuning.getBankUpdate()).str()};
   if (DenseI64ArrayAttr pairs = tuning.getProgress())
     for (int64_t index = 0; index + 1 < pairs.size(); index += 2)
       task.progress.emplace_back(pairs[index],

@@ -1,5 +1,6 @@
 #include "Steps.h"
 
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
@@ -98,7 +99,7 @@ bool inlineKnownBranches(Graph graph) {
   for (OpaqueOp op : llvm::to_vector(graph.getOps<OpaqueOp>())) {
     OpaqueNode node(op);
     std::optional<double> condition =
-        node.isStandard("If") && op.getNumOperands() == 1
+        node.isStandard("If") && op.getNumOperands() == 1 && !isPinned(op)
             ? getSplatValue(op.getOperand(0))
             : std::nullopt;
     Block *branch = condition ? node.findBody(*condition != 0 ? "then_branch"
@@ -115,7 +116,7 @@ bool inlineKnownBranches(Graph graph) {
 
 /// Every opaque operator that the interpreter knows is free of side effects.
 static bool isDead(Operation *op) {
-  if (op->hasAttr(attr::overridable))
+  if (op->hasAttr(attr::overridable) || isPinned(op))
     return false;
   auto opaque = dyn_cast<OpaqueOp>(op);
   return opaque ? op->use_empty() && hasKernel(opaque) : isOpTriviallyDead(op);

@@ -19,7 +19,8 @@ void markUntuned(const TaskGroup &group, TaskStatus status, TimeSource source,
   for (SubgraphOp place : group.places) {
     place.removeScheduleAttr();
     place.setTuningAttr(TuningAttr::get(place.getContext(), status, source, 0,
-                                        0, 0, reason, nullptr));
+                                        0, 0, reason, nullptr,
+                                        BankUpdate::None));
   }
 }
 
@@ -59,7 +60,7 @@ void attach(const TaskGroup &group, const Outcome &outcome) {
         record.isMeasured ? TimeSource::Measured : TimeSource::Predicted,
         toNanoseconds(record.baselineUs), toNanoseconds(record.bestUs),
         outcome.kind == Outcome::Kind::Banked ? 0 : record.trials, note,
-        progress));
+        progress, BankUpdate::None));
   }
 }
 

@@ -85,6 +85,7 @@ private:
     text("delivery", task.delivery);
     text("delivery_reason", task.deliveryReason);
     text("note", task.note);
+    text("bank_update", task.bankUpdate);
     time("baseline_us", task.baselineUs);
     time("best_us", task.bestUs);
     if (task.observedUs > 0)

@@ -35,8 +35,8 @@ void registerAmbiguousTarget(llvm::StringRef name, llvm::StringRef why) {
 std::vector<std::string> findTargets(ascend::DeviceAttr device) {
   std::map<Target::Fit, std::vector<std::string>> byFit;
   for (const auto &[name, factory] : registry())
-    if (Target::Fit fit =
-            device ? factory({})->fits(device) : Target::Fit::None;
+    if (Target::Fit fit = device ? llvm::cantFail(factory({}))->fits(device)
+                                 : Target::Fit::None;
         fit != Target::Fit::None)
       byFit[fit].push_back(name);
   return byFit.empty() ? std::vector<std::string>() : byFit.rbegin()->second;

@@ -27,6 +27,12 @@ struct SubgraphTuneOptions {
   std::string cannVersion = defaultCannVersion;
   std::string testData, precisionMode;
   bool fusedOps = false, freezeShapes = false;
+  std::string servers, serverCa, tokenFile;
+  std::string shard;
+  bool retunes = false, readsBank = true;
+  std::vector<std::string> tuneNames, tuneTypes;
+  int64_t aiCores = 0, compilers = 0;
+  bool showsProgress = true, logsRounds = false, printsSummary = true;
 };
 
 void buildSubgraphTunePipeline(mlir::OpPassManager &manager,

@@ -13,6 +13,10 @@ constexpr int64_t defaultInlineBytes = int64_t{1} << 30;
 /// The opset that `graph` was imported from, if any, or else a recent one.
 int64_t getExportOpset(ascend::Graph graph);
 
+/// The first op that could not be written if the graph's opset became `opset`,
+/// or null. It knows the ways up to 11 and down to 18.
+mlir::Operation *findOpsetObstacle(ascend::Graph graph, int64_t opset);
+
 /// Told the name that each node gets, which may differ from its op's.
 using NodeListener =
     llvm::function_ref<void(mlir::Operation *, llvm::StringRef)>;

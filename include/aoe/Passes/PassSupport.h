@@ -37,6 +37,12 @@ inline mlir::LogicalResult withTarget(
   options.isNameAutomatic = name.equals_insensitive(automaticTarget);
   options.observed =
       module->getAttrOfType<ascend::DeviceAttr>(ascend::attr::device);
+  if (auto cores =
+          module->getAttrOfType<mlir::IntegerAttr>(ascend::attr::aiCores))
+    options.aiCores = cores.getInt();
+  if (auto host =
+          module->getAttrOfType<mlir::StringAttr>(ascend::attr::remoteHost))
+    options.remoteHost = host.str();
   Expected<std::unique_ptr<Target>> target =
       createTarget(resolveTargetName(module, name), options);
   if (!target)

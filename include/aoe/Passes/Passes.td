@@ -40,6 +40,28 @@ defvar RuleOptions = [
 defvar TestDataOption = Option<"testData", "test-data", "std::string", "",
     "A folder of input_N.pb to run the model on; without it, inputs are seeded">;
 
+defvar ServerOptions = [
+  Option<"servers", "servers", "std::string", "",
+         "The aoe-servers to measure on, such as a:8000,b:8000">,
+  Option<"serverCa", "server-ca", "std::string", "",
+         "The PEM certificate by which to trust the servers; it turns TLS on">,
+  Option<"tokenFile", "token-file", "std::string", "",
+         "A file with the servers' token; without it, AOE_SERVER_TOKEN">];
+
+def SetHardware : Ascend_Pass<"ascend-set-hardware"> {
+  let summary = "Records what the later passes must know of the hardware";
+  let description = [{
+    `ascend.ai_cores` limits an Ascend chip's cores. With servers and the host
+    as the target, `ascend.remote_host` describes their processor, which is then
+    the one that is tuned for. With servers and `target=auto`, their chip is the
+    target unless the source shows one.
+  }];
+  let options = TargetOptions # [
+    Option<"aiCores", "ai-cores", "int64_t", "0",
+           "The most cube cores to use, as ATC's --aicore_num; 0 takes all">
+  ] # ServerOptions;
+}
+
 def SetPrecision : Ascend_Pass<"ascend-set-precision"> {
   let summary = "Sets the precision mode in which ATC will compile the graph";
   let description = [{
@@ -227,16 +249,33 @@ def Tune : Ascend_Pass<"ascend-tune"> {
            "One or more of GA, RL and random, separated by commas">,
     Option<"seed", "seed", "uint64_t", "defaultSeed", "The search's random seed">,
     Option<"device", "device", "std::string", "automaticDevice",
-           "The Ascend device to measure on, or 'none'; 'auto' takes device 0 if there is one">,
+           "The Ascend devices to measure on, such as 0,1, or 'none'; 'auto' takes device 0 if there is one, or all of the servers'">,
     Option<"deviceTimeout", "device-timeout", "double", "defaultDeviceTimeoutSeconds",
-           "Seconds after which a trial on the device counts as hung">];
+           "Seconds after which a trial on the device counts as hung">
+  ] # ServerOptions # [
+    Option<"shard", "shard", "std::string", "",
+           "I/N searches only part I of N of the tasks, counted from 0">,
+    Option<"retunes", "retune", "bool", "false",
+           "Search banked tasks again, and store only a better result">,
+    Option<"readsBank", "read-bank", "bool", "true",
+           "Look tasks up in the bank; without that, results are still stored">,
+    ListOption<"tuneNames", "tune-names", "std::string",
+               "Search only the tasks that hold one of these nodes, or one of tune-types">,
+    ListOption<"tuneTypes", "tune-types", "std::string",
+               "Operator types, as we, the source or CANN call them">,
+    Option<"compilers", "compilers", "int64_t", "0",
+           "The most candidates that are compiled at once; 0 is one for each processor">,
+    Option<"showsProgress", "progress", "bool", "true",
+           "Show a progress bar on a terminal">,
+    Option<"logsRounds", "log-rounds", "bool", "false",
+           "Print a line for each round of a search, as Auto Tune does">];
 }
 
 def ApplyBank : Ascend_Pass<"ascend-apply-bank"> {
   let summary = "Attaches banked schedules without searching";
   let description = [{
     A subgraph that already has a schedule keeps it. The bank is only read, and
-    need not exist.
+    need not exist. A remark says why tasks were not found in it.
   }];
   let options = TargetOptions # [BankOption];
   let statistics = [Statistic<"applied", "applied", "Schedules attached">];
@@ -253,7 +292,8 @@ def Emit : Ascend_Pass<"ascend-emit"> {
     Option<"report", "report", "std::string", "defaultReportFolder",
            "The folder for result.json and report.html, or 'none'">,
     Option<"exportsUnchecked", "export-unchecked", "bool", "false",
-           "Also export predictions for chips and kernels that no device has checked">];
+           "Also export predictions for chips and kernels that no device has checked">,
+    Option<"printsSummary", "summary", "bool", "true", "Print the summary">];
 }
 
 #endif // AOE_PASSES_PASSES_TD

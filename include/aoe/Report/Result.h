@@ -46,6 +46,8 @@ struct TaskResult {
   double flops = 0, bytes = 0;
   /// The default's time, and each better one that a measured trial found.
   std::vector<std::pair<int64_t, double>> progress;
+  /// "add", "update", "keep" or "none".
+  std::string bankUpdate;
 
   bool isTimed() const { return baselineUs > 0; }
 };

@@ -31,6 +31,11 @@ Error createFolder(llvm::StringRef path);
 Error writeFile(llvm::StringRef path, llvm::StringRef contents,
                 std::optional<llvm::sys::fs::perms> permissions = {});
 
+/// The same, and the contents are on the disk before they replace anything. It
+/// removes what a killed writer left, so writers must take turns.
+Error writeFileDurably(llvm::StringRef path, llvm::StringRef contents,
+                       llvm::sys::fs::perms permissions);
+
 /// Runs `action` while no other process holds the lock on `folder`.
 Error withFolderLocked(llvm::StringRef folder,
                        llvm::function_ref<Error()> action);

@@ -125,12 +125,16 @@ public:
     return std::nullopt;
   }
 
-  /// Makes later tasks measure on a device: a number, "auto" or "none". Returns
+  /// Makes later tasks measure on devices: numbers, "auto" or "none". Returns
   /// a warning if "auto" finds one that cannot be used.
   virtual Expected<std::string> attachDevice(llvm::StringRef,
                                              double /*timeoutSeconds*/) {
     return "";
   }
+
+  /// Makes later tasks measure on `station` too, and not on this machine. Fails
+  /// if its hardware is not this target's.
+  virtual Error attachStation(std::unique_ptr<tuning::Station> station) = 0;
 
   /// Writes the gains among `subgraphs` into `bankFolder`, in the form in which
   /// the target's compiler reads them. Without a folder nothing is written.
@@ -150,10 +154,16 @@ struct TargetOptions {
   bool isNameAutomatic = false;
   /// What the source shows of the chip that it ran on; may be null.
   ascend::DeviceAttr observed;
+  /// The most cube cores to use; 0 takes all.
+  int64_t aiCores = 0;
+  /// The `hardware` of the station that is the host; empty for this machine.
+  std::string remoteHost;
+  /// The most candidates to compile at once; 0 is one for each processor.
+  int64_t compilers = 0;
 };
 
 using TargetFactory =
-    std::function<std::unique_ptr<Target>(const TargetOptions &)>;
+    std::function<Expected<std::unique_ptr<Target>>(const TargetOptions &)>;
 
 void registerTarget(llvm::StringRef name, TargetFactory factory);
 

@@ -101,6 +101,30 @@ public:
   virtual std::string getToolchain() const = 0;
 };
 
+struct StationInfo {
+  /// The name of the target that it measures for.
+  std::string target;
+  /// What it is, in a form that this target reads.
+  std::string hardware;
+  /// As its runners give them.
+  std::string device, toolchain;
+  /// The device's number on its machine.
+  int64_t number = 0;
+};
+
+/// A processor or a device that measures one thing at a time, and that knows a
+/// task by its key alone.
+class Station {
+public:
+  virtual ~Station() = default;
+
+  virtual StationInfo describe() const = 0;
+
+  /// The runner must not outlive the station.
+  virtual Expected<std::unique_ptr<Runner>>
+  createRunner(llvm::StringRef key) = 0;
+};
+
 struct Task {
   /// Canonical text that is equal exactly for equal work.
   std::string key;
@@ -115,6 +139,14 @@ struct Task {
   std::string family;
   /// What a profile measured for all its places, which then weighs the task.
   double observedUs = 0;
+  /// Runners on further hardware like `runner`'s, in one order for all tasks.
+  std::vector<std::unique_ptr<Runner>> otherRunners;
+  /// Why it is only to be looked up, and not searched; or nothing.
+  std::string exclusion;
+
+  void addRunner(std::unique_ptr<Runner> added) {
+    (runner ? otherRunners.emplace_back() : runner) = std::move(added);
+  }
 };
 
 } // namespace aoe::tuning

@@ -1,4 +1,5 @@
 #include "aoe/Dialect/Ascend/Graph.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -96,11 +97,14 @@ AscendDialect::verifyOperationAttribute(Operation *op,
           .Case(attr::skipped, isArrayOf<SkippedAttr>(value))
           .Case(attr::gearCandidates, isArrayOf<GearCandidateAttr>(value))
           .Cases({attr::gear, attr::atcFlags, attr::modelFile,
-                  attr::keepDtypeFile, attr::overridable},
+                  attr::keepDtypeFile, attr::overridable, attr::remoteHost},
                  isa<StringAttr>(value))
+          .Case(attr::aiCores,
+                isa<IntegerAttr>(value) &&
+                    cast<IntegerAttr>(value).getType().isSignlessInteger(64))
           .Case(attr::observed, isObservation(value))
           .Cases({attr::compiled, attr::implied, attr::excerpt, attr::keepDtype,
-                  attr::fp32, attr::folded},
+                  attr::fp32, attr::folded, attr::pinned},
                  isa<UnitAttr>(value))
           .Case(attr::precision, isa<PrecisionAttr>(value))
           .Case(attr::origin, isa<OriginAttr>(value))

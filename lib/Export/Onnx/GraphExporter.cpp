@@ -1,5 +1,6 @@
 #include "GraphExporter.h"
 
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/OnnxTypes.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
@@ -74,10 +75,16 @@ onnx::NodeProto &GraphExporter::addNode(StringRef type,
                                         ArrayRef<std::string> inputs) {
   onnx::NodeProto &node = *graph.add_node();
   node.set_op_type(type.str());
-  node.set_name(
-      ModelContext::makeUnique(model.nodeNames, getNodeNames(current).front()));
+  std::string wanted = getNodeNames(current).front();
+  // Of several nodes for one pinned node, the last gives its result.
+  onnx::NodeProto *renamed =
+      isPinned(current) ? std::exchange(model.pinnedNodes[wanted], &node)
+                        : &node;
+  node.set_name(wanted);
+  if (renamed)
+    renamed->set_name(ModelContext::makeUnique(model.nodeNames, wanted));
   if (model.onNode)
-    model.onNode(current, node.name());
+    model.onNode(current, renamed ? renamed->name() : wanted);
   for (const std::string &input : inputs)
     node.add_input(input);
   node.add_output(

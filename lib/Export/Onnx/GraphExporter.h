@@ -22,6 +22,8 @@ struct ModelContext {
   std::map<std::string, int64_t> otherOpsets;
   llvm::DenseMap<mlir::Value, std::string> nameOf{};
   llvm::StringMap<int64_t> valueNames, nodeNames;
+  /// The node that has each pinned name so far. `nodeNames` reserves them.
+  llvm::StringMap<onnx::NodeProto *> pinnedNodes;
 };
 
 /// Fills one ONNX graph from one block.

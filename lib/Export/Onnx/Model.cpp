@@ -2,6 +2,7 @@
 
 #include "GraphExporter.h"
 
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/Constants.h"
 
 using namespace mlir;
@@ -68,6 +69,10 @@ Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes,
         name && op.getNumResults() == 1)
       context.nameOf[op.getResult(0)] =
           ModelContext::makeUnique(context.valueNames, name);
+  graph.walk([&](Operation *op) {
+    if (isPinned(op))
+      context.nodeNames.try_emplace(getNodeNames(op).front(), 0);
+  });
   for (BlockArgument input : graph.getArguments())
     context.nameOf[input] = ModelContext::makeUnique(
         context.valueNames, getInputName(graph, input.getArgNumber()));

@@ -7,6 +7,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>
+#include <numbers>
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -110,8 +111,38 @@ private:
       setFloat(node, name, bound);
   }
 
+  /// In PyTorch's order, which CANN's fusions know.
+  void writeGeluFormula(UnaryOp op) {
+    auto element = dyn_cast<FloatType>(typeOf(op).getElementType());
+    if (!element) {
+      problem = "Gelu needs a floating-point tensor";
+      return;
+    }
+    auto number = [&](double value) {
+      return graph.addConstant(DenseElementsAttr::get(
+          RankedTensorType::get({}, element), FloatAttr::get(element, value)));
+    };
+    auto apply = [&](StringRef type, ArrayRef<std::string> inputs) {
+      return graph.addNode(type, inputs).output(0);
+    };
+    using std::numbers::sqrt2, std::numbers::inv_sqrtpi;
+    std::string x = graph.nameOf(op.getInput());
+    std::string curve;
+    if (op.getKind() == UnaryKind::Gelu) {
+      curve = apply("Erf", apply("Div", {x, number(sqrt2)}));
+    } else {
+      std::string cube = apply("Mul", {x, apply("Mul", {x, x})});
+      std::string sum = apply("Add", {x, apply("Mul", {cube, number(0.044715)})});
+      curve = apply("Tanh", apply("Mul", {sum, number(sqrt2 * inv_sqrtpi)}));
+    }
+    apply("Mul",
+          {apply("Mul", {x, apply("Add", {curve, number(1)})}), number(0.5)});
+  }
+
   void write(UnaryOp op) {
     using enum UnaryKind;
+    if (isUnary(op, {Gelu, GeluTanh}) && graph.opset < 20)
+      return writeGeluFormula(op);
     onnx::NodeProto &node = plain();
     if (isUnary(op, {LeakyRelu, Elu, HardSigmoid}))
       setFloat(node, "alpha", op.getAlpha());

@@ -2,6 +2,7 @@
 
 #include "../Excerpt.h"
 
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Reference/Interpreter.h"
 
 using namespace mlir;
@@ -37,7 +38,7 @@ bool isPlain(Operation *op) {
          isa_and_nonnull<Graph>(op->getParentOp()) &&
          op->getNumRegions() == 0 && op->getNumResults() > 0 &&
          op->getNumOperands() > 0 && !op->hasAttr(attr::implied) &&
-         !op->hasAttr(attr::folded) &&
+         !op->hasAttr(attr::folded) && !isPinned(op) &&
          llvm::all_of(op->getOperands(), isKnown) &&
          llvm::all_of(op->getResults(), isKnown);
 }

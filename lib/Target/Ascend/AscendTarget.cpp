@@ -212,6 +212,10 @@ public:
     return toString(std::move(error)) + "; so times are predicted";
   }
 
+  Error attachStation(std::unique_ptr<tuning::Station>) override {
+    return makeError("servers are not supported");
+  }
+
   Expected<Shipment>
   deliver(ArrayRef<SubgraphOp> subgraphs,
           std::optional<StringRef> bankFolder) const override {

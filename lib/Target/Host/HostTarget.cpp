@@ -129,6 +129,10 @@ public:
     return task;
   }
 
+  Error attachStation(std::unique_ptr<tuning::Station>) override {
+    return makeError("servers are not supported");
+  }
+
   Expected<Shipment> deliver(ArrayRef<SubgraphOp> subgraphs,
                              std::optional<StringRef>) const override {
     Shipment shipment;

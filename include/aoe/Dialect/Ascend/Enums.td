@@ -66,6 +66,9 @@ def Ascend_DynamicCause : Ascend_Enum<"DynamicCause", "why a size is unknown",
 def Ascend_TaskStatus : Ascend_Enum<"TaskStatus", "outcome of tuning a task",
   ["tuned", "banked", "default", "dynamic", "unsupported", "failed"]>;
 
+def Ascend_BankUpdate : Ascend_Enum<"BankUpdate", "what a run did to a record",
+  ["none", "add", "update", "keep"]>;
+
 def Ascend_TimeSource : Ascend_Enum<"TimeSource", "origin of a time",
   ["predicted", "measured"]>;
 

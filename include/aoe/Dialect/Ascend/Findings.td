@@ -146,7 +146,8 @@ def Ascend_TuningAttr : Ascend_Finding<"Tuning", "tuning"> {
     AttrParameter<"int64_t", "candidates tried in this run">:$trials,
     StringRefParameter<"why it was not tuned", "\"\"">:$note,
     OptionalParameter<"::mlir::DenseI64ArrayAttr",
-        "pairs of a measured trial's number and the new best time, in ns">:$progress);
+        "pairs of a measured trial's number and the new best time, in ns">:$progress,
+    Ascend_Choice<Ascend_BankUpdate, "BankUpdate::None">:$bank_update);
 }
 
 def Ascend_SearchAttr : Ascend_Finding<"Search", "search"> {

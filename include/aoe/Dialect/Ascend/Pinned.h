@@ -1,0 +1,18 @@
+#ifndef AOE_DIALECT_ASCEND_PINNED_H
+#define AOE_DIALECT_ASCEND_PINNED_H
+
+#include "mlir/IR/Operation.h"
+
+namespace aoe::ascend {
+
+namespace attr {
+constexpr llvm::StringLiteral pinned = "ascend.pinned";
+} // namespace attr
+
+/// Whether one of ATC's flags names the op's node. No rewrite may remove it,
+/// and the exported node that gives its result has its name.
+inline bool isPinned(mlir::Operation *op) { return op->hasAttr(attr::pinned); }
+
+} // namespace aoe::ascend
+
+#endif // AOE_DIALECT_ASCEND_PINNED_H
