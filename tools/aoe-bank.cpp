@@ -42,6 +42,7 @@ cl::SubCommandGroup withBank{&list,        &show,       &merge, &importFiles,
 cl::SubCommandGroup withChip{&check, &exportFiles, &predict, &calibrate,
                              &verify};
 cl::SubCommandGroup withOutput{&exportFiles, &predict, &calibrate};
+cl::SubCommandGroup withNewFiles{&merge, &importFiles, &exportFiles};
 
 cl::list<std::string> words(cl::Positional, cl::desc("<arguments>"),
                             cl::sub(every), ours);
@@ -65,6 +66,10 @@ cl::opt<bool> exportsUnchecked(
     "export-unchecked",
     cl::desc("Also export predictions that no device has checked"),
     cl::sub(exportFiles), ours);
+cl::opt<bool>
+    sharesBank("share-bank",
+               cl::desc("Let every user read and write the bank's files"),
+               cl::sub(withNewFiles), ours);
 cl::opt<bool> startsAfresh(
     "from-scratch",
     cl::desc("Start from first guesses, not from the fitted constants"),
@@ -95,16 +100,16 @@ llvm::Error dispatch() {
   if (show && count == 1)
     return aoe::showRecords(bank, words[0]);
   if (merge && count >= 1)
-    return aoe::mergeBanks(words, bank);
+    return aoe::mergeBanks(words, bank, sharesBank);
   if (diff && count == 2)
     return aoe::diffBanks(words[0], words[1]);
   if (check && count >= 1)
     return aoe::checkCannFiles(words, chip);
   if (importFiles && count >= 1)
-    return aoe::importCannFiles(words, bank);
+    return aoe::importCannFiles(words, bank, sharesBank);
   if (exportFiles && count <= size_t(output.empty()))
     return aoe::exportCannFiles(bank, output.empty() ? folder : output, chip,
-                                exportsUnchecked);
+                                exportsUnchecked, sharesBank);
   if (removeOurs && count <= 1)
     return aoe::removeExported(folder);
   if (predict && count == 1)

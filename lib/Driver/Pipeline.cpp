@@ -106,6 +106,9 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
                           init(false)};
   Option<bool> printsSummary{*this, "summary", desc("Print the summary"),
                              init(true)};
+  Option<bool> sharesBank{*this, "share-bank",
+                          desc("Let every user write the bank's files"),
+                          init(false)};
 
   SubgraphTuneOptions read() const {
     return {target,
@@ -141,7 +144,8 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
             compilers,
             showsProgress,
             logsRounds,
-            printsSummary};
+            printsSummary,
+            sharesBank};
   }
 };
 
@@ -154,15 +158,17 @@ void addModelPasses(OpPassManager &manager,
       {options.target, options.threads, options.socConfig, options.aiCores,
        options.servers, options.serverCa, options.tokenFile}));
   manager.addPass(createSetPrecision({options.precisionMode}));
-  manager.addPass(createRewrite(
-      {options.target, options.threads, options.socConfig, shapes.inputShape,
-       shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
-       options.rules, options.skipRules, options.cannVersion, options.testData,
-       options.fusedOps, options.freezeShapes}));
-  manager.addPass(createCheckPrecision(
-      {options.target, options.threads, options.socConfig, shapes.inputShape,
-       shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
-       options.testData}));
+  if (options.rewrites)
+    manager.addPass(createRewrite(
+        {options.target, options.threads, options.socConfig, shapes.inputShape,
+         shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
+         options.rules, options.skipRules, options.cannVersion,
+         options.testData, options.fusedOps, options.freezeShapes}));
+  if (options.checksPrecision)
+    manager.addPass(createCheckPrecision(
+        {options.target, options.threads, options.socConfig, shapes.inputShape,
+         shapes.dynamicBatchSize, shapes.dynamicImageSize, shapes.dynamicDims,
+         options.testData}));
 }
 
 } // namespace
@@ -180,7 +186,8 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
         createChooseGears({options.target, options.threads, options.socConfig,
                            shapes.inputShape, options.observedShapes,
                            options.gears == 0 ? defaultGears : options.gears}));
-  manager.addPass(createExportModel({options.report}));
+  if (options.exportsModel)
+    manager.addPass(createExportModel({options.report}));
   manager.addPass(createInferShapes());
   manager.addPass(createTraceDynamicShapes());
   manager.addPass(createFindFusions());
@@ -211,10 +218,12 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
                               llvm::to_vector(options.tuneTypes),
                               options.compilers,
                               options.showsProgress,
-                              options.logsRounds}));
-  manager.addPass(createEmit(
-      {options.target, options.threads, options.socConfig, options.bank,
-       options.report, options.exportsUnchecked, options.printsSummary}));
+                              options.logsRounds,
+                              options.sharesBank}));
+  manager.addPass(
+      createEmit({options.target, options.threads, options.socConfig,
+                  options.bank, options.report, options.exportsUnchecked,
+                  options.printsSummary, options.sharesBank}));
 }
 
 void registerPasses() {

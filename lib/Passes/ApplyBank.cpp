@@ -1,3 +1,5 @@
+#include "Selection.h"
+
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Passes/PassSupport.h"
 #include "aoe/Target/Subgraphs.h"
@@ -33,6 +35,8 @@ private:
       AOE_CHECK(Bank::openForReading(*folder).moveInto(records));
     if (!records)
       return Error::success();
+    std::vector<TaskGroup> missedGroups;
+    std::vector<Task> missedTasks;
     for (const TaskGroup &group : groupByTask(graphs, hardware)) {
       std::optional<Task> task =
           llvm::expectedToOptional(hardware.createTask(group.places.front()));
@@ -40,13 +44,25 @@ private:
         continue;
       task->key = group.identity.key;
       AOE_TRY(std::optional<Record> record, findUsableRecord(*records, *task));
-      for (SubgraphOp place : group.places) {
-        if (!record || place.getScheduleAttr())
-          continue;
-        setSchedule(place, record->schedule);
-        ++applied;
+      auto open = llvm::filter_to_vector(group.places, [](SubgraphOp place) {
+        return !place.getScheduleAttr();
+      });
+      if (record) {
+        for (SubgraphOp place : open)
+          setSchedule(place, record->schedule);
+        applied += open.size();
+      } else if (!open.empty()) {
+        missedGroups.push_back(group);
+        missedTasks.push_back(std::move(*task));
       }
     }
+    AOE_TRY(
+        std::vector<Miss> misses,
+        explainMisses(*records, llvm::to_vector_of<const Task *>(
+                                    llvm::make_pointer_range(missedTasks))));
+    for (const MissSummary &summary : summarizeMisses(missedGroups, misses))
+      emitRemark(UnknownLoc::get(&getContext()))
+          << "node '" << summary.names.front() << "': " << summary.message;
     return Error::success();
   }
 };

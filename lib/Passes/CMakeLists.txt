@@ -33,6 +33,7 @@ aoe_library(AoePasses
   Rewrite/Rules/Transposes.cpp
   Rewrite/SizedGraph.cpp
   Rewrite/Verification.cpp
+  Selection.cpp
   SetHardware.cpp
   SetInputShapes.cpp
   ShapeHazards.cpp
@@ -41,4 +42,4 @@ aoe_library(AoePasses
   TimePredictor.cpp
   TraceDynamicShapes.cpp
   Tune.cpp
-  USES AoeExport AoeReference AoeReport AoeTarget)
+  USES AoeExport AoeReference AoeRemote AoeReport AoeTarget)

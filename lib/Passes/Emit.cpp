@@ -19,7 +19,10 @@ public:
 
   void runOnOperation() override {
     if (failed(withTarget(getOperation(), target,
-                          {threads, socConfig, exportsUnchecked},
+                          {.threads = threads,
+                           .chipFile = socConfig,
+                           .exportsUnchecked = exportsUnchecked,
+                           .sharesBank = sharesBank},
                           [&](Target &hardware, ArrayRef<Graph> graphs) {
                             return emitAll(hardware, graphs);
                           })))

@@ -206,6 +206,8 @@ static void collectFiles(ModuleOp module, report::Result &result) {
   };
   if (result.precision.mode != stringifyEnum(Precision::ForceFp16))
     addFlag("precision_mode", result.precision.mode);
+  if (auto cores = module->getAttrOfType<IntegerAttr>(attr::aiCores))
+    addFlag("aicore_num", std::to_string(cores.getInt()));
   if (auto file = module->getAttrOfType<StringAttr>(attr::modelFile))
     result.modelFile = file.str();
   if (auto file = module->getAttrOfType<StringAttr>(attr::keepDtypeFile)) {

@@ -1,4 +1,5 @@
 #include "aoe/Passes/PassSupport.h"
+#include "aoe/Remote/Client.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -14,9 +15,28 @@ public:
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(diagnose(getContext(), record())))
+      signalPassFailure();
+    markAllAnalysesPreserved();
+  }
+
+private:
+  Error record() {
+    ModuleOp module = getOperation();
+    Builder builder(&getContext());
+    module->removeAttr(attr::aiCores);
+    module->removeAttr(attr::remoteHost);
     if (aiCores != 0)
-      getOperation()->setAttr(
-          attr::aiCores, Builder(&getContext()).getI64IntegerAttr(aiCores));
+      module->setAttr(attr::aiCores, builder.getI64IntegerAttr(aiCores));
+    if (servers.empty())
+      return Error::success();
+    AOE_TRY(tuning::StationInfo info,
+            remote::describeFirst({servers, serverCa, tokenFile}));
+    // A chip is known by its name.
+    if (info.target == "host")
+      info.target += " " + info.hardware;
+    module->setAttr(attr::remoteHost, builder.getStringAttr(info.target));
+    return Error::success();
   }
 };
 

@@ -1,0 +1,1 @@
+aoe_library(AoeRemote Access.cpp Client.cpp USES AoeTuning NO_MLIR)

@@ -61,7 +61,8 @@ std::string ChildProcess::stop() {
 }
 
 Expected<std::string> ChildProcess::ask(llvm::StringRef line,
-                                        double timeoutSeconds) {
+                                        double timeoutSeconds,
+                                        llvm::function_ref<bool()> isOverdue) {
   std::string request = line.str() + "\n";
   llvm::StringRef unsent = request;
   std::string answer;
@@ -72,8 +73,13 @@ Expected<std::string> ChildProcess::ask(llvm::StringRef line,
       stop();
       return makeError("the worker gave no answer in {:g} s", timeoutSeconds);
     }
+    if (isOverdue && isOverdue()) {
+      stop();
+      return makeError("the worker was stopped, as its time was up");
+    }
     pollfd watch{socket, short(unsent.empty() ? POLLIN : POLLOUT), 0};
-    if (::poll(&watch, 1, 1 + int(std::min(remaining, 60.0) * 1e3)) <= 0)
+    double seconds = std::min(remaining, isOverdue ? 0.25 : 60.0);
+    if (::poll(&watch, 1, 1 + int(seconds * 1e3)) <= 0)
       continue;
     std::array<char, 4096> chunk{};
     ssize_t count = unsent.empty()

@@ -1,8 +1,10 @@
 #include "aoe/Support/Files.h"
 
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -34,17 +36,24 @@ static std::error_code writeInPlace(StringRef path, StringRef contents) {
   return code ? code : writeAndClear(stream, contents);
 }
 
+constexpr llvm::StringLiteral temporaryMark = ".tmp-";
+constexpr llvm::StringLiteral randomPart = "%%%%%%";
+
 static std::error_code writeAndRename(StringRef path, StringRef contents,
-                                      std::optional<fs::perms> permissions) {
+                                      std::optional<fs::perms> permissions,
+                                      bool isDurable = false) {
   int descriptor = -1;
   llvm::SmallString<256> temporary;
-  if (auto code =
-          fs::createUniqueFile(path + ".tmp-%%%%%%", descriptor, temporary))
+  if (auto code = fs::createUniqueFile(path + temporaryMark + randomPart,
+                                       descriptor, temporary))
     return code;
   llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
   std::error_code code = writeAndClear(stream, contents);
   if (!code && permissions)
     code = fs::setPermissions(descriptor, *permissions);
+  // Some file systems report a full disk no sooner than this.
+  if (!code && isDurable && ::fsync(descriptor) != 0 && errno != EINVAL)
+    code = llvm::errnoAsErrorCode();
   if (!code)
     code = fs::rename(temporary, path);
   if (code)
@@ -115,6 +124,7 @@ Error createFolder(StringRef path) {
 
 Error writeFile(StringRef path, StringRef contents,
                 std::optional<fs::perms> permissions) {
+  surviveFileSizeLimit();
   // A rename would replace a device, a pipe or a link instead of writing to it.
   bool special =
       path == "-" || (fs::exists(path) && !fs::is_regular_file(path));
@@ -127,12 +137,42 @@ Error writeFile(StringRef path, StringRef contents,
   return code ? cannot("write", path, code) : Error::success();
 }
 
+Error writeFileDurably(StringRef path, StringRef contents,
+                       fs::perms permissions) {
+  surviveFileSizeLimit();
+  llvm::SmallString<256> resolved;
+  if (fs::real_path(path, resolved)) {
+    resolved = path;
+    std::ignore = fs::make_absolute(resolved);
+  }
+  std::string folder = llvm::sys::path::parent_path(resolved).str();
+  std::error_code code;
+  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
+       entry.increment(code))
+    if (StringRef rest = entry->path(); rest.consume_front(resolved) &&
+                                        rest.consume_front(temporaryMark) &&
+                                        rest.size() == randomPart.size())
+      std::ignore = fs::remove(entry->path());
+  code = writeAndRename(resolved, contents, permissions, /*isDurable=*/true);
+  if (code)
+    return cannot("write", path, code);
+  // The new name lasts only once the folder is on the disk too.
+  if (int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC);
+      descriptor >= 0) {
+    ::fsync(descriptor);
+    ::close(descriptor);
+  }
+  return Error::success();
+}
+
+void surviveFileSizeLimit() { std::ignore = std::signal(SIGXFSZ, SIG_IGN); }
+
 Error withFolderLocked(StringRef folder, llvm::function_ref<Error()> action) {
   int descriptor = ::open(folder.str().c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
     return cannot("open", folder, llvm::errnoAsErrorCode());
   // Some network file systems refuse locks; a lone writer is safe without one.
-  ::flock(descriptor, LOCK_EX);
+  llvm::sys::RetryAfterSignal(-1, ::flock, descriptor, LOCK_EX);
   Error result = action();
   ::close(descriptor);
   return result;

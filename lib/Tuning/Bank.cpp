@@ -3,9 +3,11 @@
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Text.h"
 
+#include <cstring>
 #include <sqlite3.h>
 
 using llvm::StringRef;
+namespace fs = llvm::sys::fs;
 
 namespace aoe::tuning {
 namespace {
@@ -81,7 +83,7 @@ private:
 
 const std::string selectRecords =
     "SELECT schedule, baseline_us, best_us, source = 'measured', trials, "
-    "samples, device, toolchain, key FROM records ";
+    "samples, device, toolchain, key, created FROM records ";
 
 /// A damaged record is a miss, so that the next search replaces it.
 std::optional<Record> readRecord(Statement &row) {
@@ -91,19 +93,51 @@ std::optional<Record> readRecord(Statement &row) {
     return std::nullopt;
   return Record{*schedule,          row.getReal(1), row.getReal(2),
                 row.getInt(3) != 0, row.getInt(4),  row.getInt(5),
-                row.getText(6),     row.getText(7)};
+                row.getText(6),     row.getText(7), row.getText(9)};
 }
 
 } // namespace
 
 Bank::~Bank() { sqlite3_close(database); }
 
+Error createBankFolder(StringRef path, bool isShared) {
+  bool isNew = !fs::exists(path);
+  AOE_CHECK(createFolder(path));
+  // Each writer makes files beside those that it changes.
+  if (isNew && isShared)
+    std::ignore = fs::setPermissions(path, fs::all_all);
+  return Error::success();
+}
+
+Error Bank::damaged(StringRef cause) const {
+  return makeError("cannot use the bank '{}': {}. It is damaged, and was left "
+                   "as it is; restore a copy, or move it away to start anew",
+                   path, cause);
+}
+
 Error Bank::lastError() const {
-  return makeError("cannot use the bank '{}': {}", path,
-                   sqlite3_errmsg(database));
+  std::string cause = sqlite3_errmsg(database);
+  int code = sqlite3_errcode(database);
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+    return damaged(cause);
+  // A rollback may have followed, so SQLite's own errno can be stale.
+  int number = 0;
+  if (code == SQLITE_IOERR)
+    sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &number);
+  if (number == 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
+    number = sqlite3_system_errno(database);
+  if (number != 0)
+    cause += fmt::format(" ({})", strerror(number));
+  if (sqlite3_extended_errcode(database) == SQLITE_READONLY_ROLLBACK)
+    cause = "a writer was killed, and its unfinished change is undone only "
+            "when someone who may write the bank opens it";
+  else if (code == SQLITE_READONLY)
+    cause = "you may not write it, or its folder";
+  return makeError("cannot use the bank '{}': {}", path, cause);
 }
 
 Error Bank::connect(int flags) {
+  surviveFileSizeLimit();
   // SQLite would read a relative path that starts with "file:" as a URI.
   std::string name = path.starts_with('/') ? path : "./" + path;
   if (sqlite3_open_v2(name.c_str(), &database, flags, nullptr) != SQLITE_OK)
@@ -131,32 +165,68 @@ Expected<bool> Bank::checkFormat() {
   if (header.getInt(0) != applicationId)
     return makeError("'{}' is another program's database, not a bank", path);
   if (header.getInt(1) != formatVersion)
-    return makeError("the bank '{}' has format {}, but this version reads {}",
+    return makeError("the bank '{}' has format {}, but this version reads {}. "
+                     "It was left as it is; use the version that wrote it, or "
+                     "another folder",
                      path, header.getInt(1), formatVersion);
   return true;
 }
 
-Expected<std::unique_ptr<Bank>> Bank::open(StringRef folder) {
-  AOE_CHECK(createFolder(folder));
+/// As `checkFormat`, but it reads all: a write could make damage worse.
+Expected<bool> Bank::checkFile() {
+  // SQLite takes a file of one byte for an empty one.
+  if (uint64_t size = 0; !fs::file_size(path, size) && size == 1)
+    return damaged("file is not a database");
+  AOE_TRY(bool exists, checkFormat());
+  if (!exists)
+    return false;
+  Statement check(database, "PRAGMA integrity_check(1)");
+  if (check.step() != SQLITE_ROW)
+    return lastError();
+  if (std::string finding = check.getText(0); finding != "ok")
+    return damaged(StringRef(finding).substr(finding.rfind('\n') + 1));
+  for (const std::string &query :
+       {selectRecords, std::string("SELECT setting, key, samples FROM trials"),
+        std::string("SELECT name, contents FROM attachments")})
+    if (Statement probe(database, query + " LIMIT 0");
+        probe.step() != SQLITE_DONE)
+      return sqlite3_errcode(database) == SQLITE_ERROR
+                 ? damaged(sqlite3_errmsg(database))
+                 : lastError();
+  return true;
+}
+
+Expected<std::unique_ptr<Bank>> Bank::open(StringRef folder, bool isShared) {
+  AOE_CHECK(createBankFolder(folder, isShared));
   std::unique_ptr<Bank> bank(new Bank(joinPath(folder, fileName)));
   AOE_CHECK(bank->connect(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE));
-  // The write lock keeps two first users from both creating the table.
-  AOE_CHECK(bank->execute("BEGIN IMMEDIATE"));
-  AOE_TRY(bool exists, bank->checkFormat());
-  if (!exists)
-    AOE_CHECK(bank->execute(
+  AOE_TRY(bool exists, bank->checkFile());
+  // Only its owner can change the mode.
+  if (!exists || isShared)
+    std::ignore = fs::setPermissions(bank->path, getBankFileMode(isShared));
+  if (exists)
+    return bank;
+  // The write lock keeps two first users from both creating the tables.
+  AOE_CHECK(bank->inTransaction([&]() -> Error {
+    AOE_TRY(bool isCreated, bank->checkFormat());
+    if (isCreated)
+      return Error::success();
+    return bank->execute(
         fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};",
-                    schema, applicationId, formatVersion)));
-  AOE_CHECK(bank->execute("COMMIT"));
+                    schema, applicationId, formatVersion));
+  }));
   return bank;
 }
 
 Expected<std::unique_ptr<Bank>> Bank::openForReading(StringRef folder) {
   std::unique_ptr<Bank> bank(new Bank(joinPath(folder, fileName)));
-  if (!llvm::sys::fs::exists(bank->path))
+  if (!fs::exists(bank->path))
     return nullptr;
-  AOE_CHECK(bank->connect(SQLITE_OPEN_READONLY));
-  AOE_TRY(bool exists, bank->checkFormat());
+  // Undoing a killed writer's change is a write. Where that is not allowed,
+  // SQLite opens the file for reading.
+  AOE_CHECK(bank->connect(SQLITE_OPEN_READWRITE));
+  AOE_CHECK(bank->execute("PRAGMA query_only = true"));
+  AOE_TRY(bool exists, bank->checkFile());
   return exists ? std::move(bank) : nullptr;
 }
 
@@ -219,6 +289,28 @@ Expected<std::vector<Trial>> Bank::listTrials(StringRef setting) {
   return trials;
 }
 
+Error Bank::adoptTrials(Bank &other) {
+  // Reading ends before writing starts, so that two banks that adopt from each
+  // other do not wait for each other.
+  std::vector<std::array<std::string, 3>> rows;
+  Statement query(other.database,
+                  "SELECT setting, key, samples FROM trials ORDER BY rowid");
+  int status = 0;
+  while ((status = query.step()) == SQLITE_ROW)
+    rows.push_back({query.getText(0), query.getText(1), query.getText(2)});
+  if (status != SQLITE_DONE)
+    return other.lastError();
+  return inTransaction([&]() -> Error {
+    for (const auto &[setting, key, samples] : rows)
+      if (Statement insert(database,
+                           "INSERT OR IGNORE INTO trials VALUES (?, ?, ?)",
+                           setting, key, samples);
+          insert.step() != SQLITE_DONE)
+        return lastError();
+    return Error::success();
+  });
+}
+
 Expected<std::map<std::string, std::string>> Bank::listAttachments() {
   Statement query(database, "SELECT name, contents FROM attachments");
   std::map<std::string, std::string> files;
@@ -238,20 +330,25 @@ Error Bank::attach(StringRef name, StringRef contents) {
 
 Error Bank::inTransaction(llvm::function_ref<Error()> action) {
   AOE_CHECK(execute("BEGIN IMMEDIATE"));
-  if (Error error = action())
-    return llvm::joinErrors(std::move(error), execute("ROLLBACK"));
-  return execute("COMMIT");
+  Error error = action();
+  if (!error)
+    error = execute("COMMIT");
+  // After some failures, such as a full disk, SQLite has rolled back already.
+  if (error && !sqlite3_get_autocommit(database))
+    llvm::consumeError(execute("ROLLBACK"));
+  return error;
 }
 
-Error Bank::store(StringRef key, const Record &record) {
+Error Bank::store(StringRef key, const Record &record, StringRef created) {
   Statement insert(database,
                    "INSERT OR REPLACE INTO records (key, source, schedule, "
-                   "baseline_us, best_us, trials, samples, device, toolchain) "
-                   "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                   "baseline_us, best_us, trials, samples, device, toolchain, "
+                   "created) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, "
+                   "coalesce(nullif(?, ''), CURRENT_TIMESTAMP))",
                    key, StringRef(record.isMeasured ? "measured" : "predicted"),
                    printed(llvm::json::Value(toJson(record.schedule))),
                    record.baselineUs, record.bestUs, record.trials,
-                   record.samples, record.device, record.toolchain);
+                   record.samples, record.device, record.toolchain, created);
   return insert.step() == SQLITE_DONE ? Error::success() : lastError();
 }
 

@@ -1,9 +1,12 @@
 aoe_library(AoeTuning
   Bank.cpp
+  Choices.cpp
   Explore.cpp
   GeneticStrategy.cpp
+  Keeper.cpp
   LearnedModel.cpp
   MeasuredSearch.cpp
+  Misses.cpp
   PolicyStrategy.cpp
   PredictedSearch.cpp
   Proposer.cpp

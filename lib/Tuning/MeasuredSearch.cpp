@@ -39,30 +39,110 @@ double noiseFloor(std::vector<double> logRatios) {
 class MeasuredSearch final : public Search {
 public:
   MeasuredSearch(const Task &task, const TunerOptions &options, uint64_t seed,
-                 std::vector<Trial> &experience)
-      : task(task), trialLimit(options.trials), fallback(predictDefault(task)),
-        best(fallback.schedule), bestUs(fallback.bestUs),
+                 std::vector<Trial> &experience, std::optional<Schedule> banked)
+      : task(task), options(options), fallback(predictDefault(task)),
+        banked(std::move(banked)), best(fallback.schedule),
+        bestUs(fallback.bestUs),
         proposer(task, options.strategies, seed, experience) {}
 
-  Error step() override {
+  Error step(Runner *runner) override {
     Stopwatch stopwatch;
-    if (!std::exchange(isProbed, true)) {
-      AOE_TRY(obstacle, task.runner->findObstacle());
+    if (!isProbed) {
+      AOE_TRY(obstacle, runner->findObstacle());
+      isProbed = true;
     }
-    // A cheap first step lets every task have one before the budget ends.
-    int64_t count = std::min(progress.empty() ? 1 : measuredPerStep,
-                             trialLimit.value_or(INT64_MAX) - trials);
-    std::vector<Candidate> batch =
-        obstacle.empty() ? proposer.choose(count) : std::vector<Candidate>();
+    std::vector<Candidate> batch = chooseBatch();
     isExhausted = batch.empty();
     if (isExhausted)
       return Error::success();
     std::vector<Schedule> schedules{best};
     for (const Candidate &candidate : batch)
       schedules.push_back(candidate.schedule);
-    AOE_TRY(std::vector<Measurement> results,
-            task.runner->measure(schedules, Effort::Screen));
+    Expected<std::vector<Measurement>> results =
+        runner->measure(schedules, Effort::Screen);
+    if (!results) {
+      for (const Candidate &candidate : batch)
+        proposer.putBack(candidate);
+      return results.takeError();
+    }
     stepSeconds = stopwatch.seconds();
+    learn(batch, *results);
+    if (options.onRound && !progress.empty()) {
+      ++rounds;
+      options.onRound(task,
+                      {rounds, roundUp(rounds, usualRounds), trials, bestUs});
+    }
+    return Error::success();
+  }
+
+  bool isDone() const override {
+    return defaultFails || isExhausted || discardedSteps >= patience ||
+           (options.trials
+                ? trials >= *options.trials
+                : fruitlessSteps >= patience && !proposer.hasOpenNeighbours());
+  }
+  double getBestUs() const override { return bestUs; }
+  int64_t getTrials() const override { return trials; }
+  double getSecondsToConclude() const override {
+    return best == fallback.schedule ? stepSeconds / 2 : stepSeconds;
+  }
+
+  Expected<Outcome> conclude(Runner *runner) override {
+    if (defaultFails)
+      return Outcome{Outcome::Kind::Failed, fallback, failures.back()};
+    // The best of many noisy samples is biased, so the winner starts afresh.
+    const Schedule &standard = fallback.schedule;
+    std::vector<Schedule> schedules{standard};
+    for (const Schedule &finalist : {best, banked.value_or(best)})
+      if (!llvm::is_contained(schedules, finalist) && obstacle.empty())
+        schedules.push_back(finalist);
+    if (schedules.size() > 1)
+      schedules.insert(schedules.begin(), standard);
+    AOE_TRY(std::vector<Measurement> results,
+            runner->measure(schedules, Effort::Confirm));
+    for (auto [schedule, result] : llvm::zip(schedules, results))
+      if (result.isDiscarded ||
+          (schedule == standard && result.samplesUs.empty()))
+        return Outcome{Outcome::Kind::Failed, fallback, result.failure};
+
+    double baselineUs = median(results[0].samplesUs);
+    auto [winner, logRatio] = judge(schedules, results);
+    Outcome outcome{
+        winner == 0 ? Outcome::Kind::Unchanged : Outcome::Kind::Improved,
+        {schedules[winner], baselineUs, baselineUs * std::exp(logRatio),
+         /*isMeasured=*/true, getTrials(), int64_t(results[0].samplesUs.size()),
+         runner->getDevice(), runner->getToolchain()}};
+    outcome.progress = progress;
+    outcome.failure = obstacle;
+    if (!failures.empty())
+      outcome.failure = fmt::format(
+          "{} failed, the first because {}",
+          countOf(int64_t(failures.size()), "candidate"), failures.front());
+    return outcome;
+  }
+
+private:
+  static constexpr int64_t measuredPerStep = 4;
+  static constexpr int patience = 8;
+  /// A smaller gain in one screening is as likely to be noise.
+  static constexpr double leastGain = 0.01;
+
+  std::vector<Candidate> chooseBatch() {
+    if (!obstacle.empty())
+      return {};
+    if (progress.empty() && banked && *banked != fallback.schedule) {
+      proposer.leaveOut(*banked);
+      return {{{}, *banked}};
+    }
+    // A cheap first step lets every task have one before the budget ends.
+    return proposer.choose(
+        std::min(progress.empty() ? 1 : measuredPerStep,
+                 options.trials.value_or(INT64_MAX) - trials));
+  }
+
+  /// `results` are the incumbent's, and then those of `batch`.
+  void learn(llvm::ArrayRef<Candidate> batch,
+             llvm::ArrayRef<Measurement> results) {
     ++fruitlessSteps;
     for (auto [candidate, result] : llvm::zip(batch, llvm::drop_begin(results)))
       if (result.isDiscarded || results[0].isDiscarded)
@@ -74,7 +154,7 @@ public:
     if (results[0].samplesUs.empty()) {
       if (!results[0].isDiscarded)
         retreat(results[0].failure);
-      return Error::success();
+      return;
     }
     if (progress.empty()) {
       bestUs = median(results[0].samplesUs);
@@ -95,63 +175,28 @@ public:
         observe(candidate,
                 incumbentUs * std::exp(median(pairUp(result, results[0]))));
     }
-    return Error::success();
   }
 
-  bool isDone() const override {
-    return defaultFails || isExhausted || discardedSteps >= patience ||
-           (trialLimit
-                ? trials >= *trialLimit
-                : fruitlessSteps >= patience && !proposer.hasOpenNeighbours());
-  }
-  double getBestUs() const override { return bestUs; }
-  int64_t getTrials() const override { return trials; }
-  double getSecondsToConclude() const override {
-    return best == fallback.schedule ? stepSeconds / 2 : stepSeconds;
-  }
-
-  Expected<Outcome> conclude() override {
-    if (defaultFails)
-      return Outcome{Outcome::Kind::Failed, fallback, failures.back()};
-    // The best of many noisy samples is biased, so the winner starts afresh.
-    const Schedule &standard = fallback.schedule;
-    std::vector<Schedule> schedules{standard};
-    if (best != standard)
-      schedules = {standard, standard, best};
-    AOE_TRY(std::vector<Measurement> results,
-            task.runner->measure(schedules, Effort::Confirm));
-    for (auto [schedule, result] : llvm::zip(schedules, results))
-      if (result.isDiscarded ||
-          (schedule == standard && result.samplesUs.empty()))
-        return Outcome{Outcome::Kind::Failed, fallback, result.failure};
-
-    double baselineUs = median(results[0].samplesUs);
-    Outcome outcome{Outcome::Kind::Unchanged,
-                    {standard, baselineUs, baselineUs, /*isMeasured=*/true,
-                     getTrials(), int64_t(results[0].samplesUs.size()),
-                     task.runner->getDevice(), task.runner->getToolchain()}};
-    if (results.size() == 3 && !results[2].samplesUs.empty()) {
-      double logRatio = median(pairUp(results[2], results[0]));
-      if (-logRatio > noiseFloor(pairUp(results[1], results[0]))) {
-        outcome.kind = Outcome::Kind::Improved;
-        outcome.record.schedule = best;
-        outcome.record.bestUs = baselineUs * std::exp(logRatio);
-      }
+  /// The index of the schedule to keep, and the logarithm of its time over the
+  /// default's. The first two are the default.
+  std::pair<size_t, double> judge(llvm::ArrayRef<Schedule> schedules,
+                                  llvm::ArrayRef<Measurement> results) const {
+    std::pair<size_t, double> winner{0, 0};
+    if (schedules.size() == 1)
+      return winner;
+    double noise = noiseFloor(pairUp(results[1], results[0]));
+    for (size_t index = 2; index < schedules.size(); ++index) {
+      if (results[index].samplesUs.empty())
+        continue;
+      // A new schedule must win by more than the noise, and the banked one,
+      // which comes last, must lose by more.
+      double logRatio = median(pairUp(results[index], results[0]));
+      if (logRatio <
+          winner.second + (schedules[index] == banked ? noise : -noise))
+        winner = {index, logRatio};
     }
-    outcome.progress = progress;
-    outcome.failure = obstacle;
-    if (!failures.empty())
-      outcome.failure = fmt::format(
-          "{} failed, the first because {}",
-          countOf(int64_t(failures.size()), "candidate"), failures.front());
-    return outcome;
+    return winner;
   }
-
-private:
-  static constexpr int64_t measuredPerStep = 4;
-  static constexpr int patience = 8;
-  /// A smaller gain in one screening is as likely to be noise.
-  static constexpr double leastGain = 0.01;
 
   void observe(const Candidate &candidate, double timeUs) {
     proposer.observe(candidate, timeUs);
@@ -171,8 +216,9 @@ private:
   }
 
   const Task &task;
-  std::optional<int64_t> trialLimit;
+  const TunerOptions &options;
   Record fallback;
+  std::optional<Schedule> banked;
   Schedule best;
   double bestUs;
   Proposer proposer;
@@ -180,7 +226,7 @@ private:
   std::string obstacle;
   std::vector<std::string> failures;
   double stepSeconds = 0;
-  int64_t trials = 0;
+  int64_t trials = 0, rounds = 0;
   int fruitlessSteps = 0;
   int discardedSteps = 0;
   bool isProbed = false;
@@ -193,8 +239,10 @@ private:
 std::unique_ptr<Search> createMeasuredSearch(const Task &task,
                                              const TunerOptions &options,
                                              uint64_t seed,
-                                             std::vector<Trial> &experience) {
-  return std::make_unique<MeasuredSearch>(task, options, seed, experience);
+                                             std::vector<Trial> &experience,
+                                             std::optional<Schedule> banked) {
+  return std::make_unique<MeasuredSearch>(task, options, seed, experience,
+                                          std::move(banked));
 }
 
 } // namespace aoe::tuning

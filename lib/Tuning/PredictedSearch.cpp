@@ -1,5 +1,6 @@
 #include "Search.h"
 
+#include "aoe/Support/Math.h"
 #include "aoe/Tuning/Explore.h"
 
 namespace aoe::tuning {
@@ -9,17 +10,20 @@ namespace {
 /// trials, so that its result never depends on the clock.
 class PredictedSearch final : public Search {
 public:
-  PredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
-                  uint64_t seed)
-      : task(task), strategies(strategies), random(seed),
+  PredictedSearch(const Task &task, const TunerOptions &options, uint64_t seed)
+      : task(task), options(options), random(seed),
         outcome{Outcome::Kind::Unreached, predictDefault(task)} {}
 
-  Error step() override {
+  Error step(Runner *) override {
+    std::vector<double> history;
     std::vector<Candidate> candidates =
-        explore(*task.space, strategies, predictedTrials, random,
+        explore(*task.space, options.strategies, predictedTrials, random,
                 [&](const Point &, const Schedule &schedule) {
+                  if (options.onRound)
+                    history.push_back(task.model->predictUs(schedule));
                   return task.model->predictForFamilyUs(schedule);
                 });
+    reportRounds(history);
     Record &record = outcome.record;
     record.trials = int64_t(candidates.size());
     outcome.kind = Outcome::Kind::Unchanged;
@@ -45,11 +49,23 @@ public:
   double getBestUs() const override { return outcome.record.bestUs; }
   int64_t getTrials() const override { return outcome.record.trials; }
   double getSecondsToConclude() const override { return 0; }
-  Expected<Outcome> conclude() override { return outcome; }
+  Expected<Outcome> conclude(Runner *) override { return outcome; }
 
 private:
+  /// `history` has the time of each trial, in order.
+  void reportRounds(llvm::ArrayRef<double> history) const {
+    auto trials = int64_t(history.size());
+    for (int64_t round = 1; trials > 0 && round <= usualRounds; ++round) {
+      int64_t done = ceilDiv(trials * round, usualRounds);
+      options.onRound(task,
+                      {round, usualRounds, done,
+                       std::min(outcome.record.baselineUs,
+                                *llvm::min_element(history.take_front(done)))});
+    }
+  }
+
   const Task &task;
-  std::vector<StrategyKind> strategies;
+  const TunerOptions &options;
   Random random;
   Outcome outcome;
 };
@@ -65,10 +81,10 @@ Record predictDefault(const Task &task) {
           .toolchain = task.model->getVersion()};
 }
 
-std::unique_ptr<Search>
-createPredictedSearch(const Task &task, llvm::ArrayRef<StrategyKind> strategies,
-                      uint64_t seed) {
-  return std::make_unique<PredictedSearch>(task, strategies, seed);
+std::unique_ptr<Search> createPredictedSearch(const Task &task,
+                                              const TunerOptions &options,
+                                              uint64_t seed) {
+  return std::make_unique<PredictedSearch>(task, options, seed);
 }
 
 } // namespace aoe::tuning

@@ -18,6 +18,8 @@ public:
 
   /// Up to `count` that it has not given before, nor the default.
   std::vector<Candidate> choose(size_t count);
+  /// Keeps one from being chosen.
+  void leaveOut(const Schedule &schedule) { tried.insert(schedule); }
   /// Lets one be chosen again.
   void putBack(const Candidate &candidate) { tried.erase(candidate.schedule); }
   void observe(const Candidate &candidate, double timeUs);

@@ -20,14 +20,17 @@ struct ChipFlags {
 Error listRecords(llvm::StringRef bankPath);
 /// Prints in full the records whose key contains `text`.
 Error showRecords(llvm::StringRef bankPath, llvm::StringRef text);
-Error mergeBanks(Paths sources, llvm::StringRef bankFolder);
+Error mergeBanks(Paths sources, llvm::StringRef bankFolder,
+                 bool isShared = false);
 Error diffBanks(llvm::StringRef first, llvm::StringRef second);
 
 /// Each path is one of CANN's bank files, or a folder with some below it.
 Error checkCannFiles(Paths paths, const ChipFlags &chip);
-Error importCannFiles(Paths paths, llvm::StringRef bankFolder);
+Error importCannFiles(Paths paths, llvm::StringRef bankFolder,
+                      bool isShared = false);
 Error exportCannFiles(llvm::StringRef bankPath, llvm::StringRef output,
-                      const ChipFlags &chipFlags, bool exportsUnchecked);
+                      const ChipFlags &chipFlags, bool exportsUnchecked,
+                      bool isShared = false);
 Error removeExported(llvm::StringRef path);
 
 Error predictTable(llvm::StringRef path, llvm::StringRef output,

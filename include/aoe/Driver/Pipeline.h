@@ -33,6 +33,9 @@ struct SubgraphTuneOptions {
   std::vector<std::string> tuneNames, tuneTypes;
   int64_t aiCores = 0, compilers = 0;
   bool showsProgress = true, logsRounds = false, printsSummary = true;
+  bool sharesBank = false;
+  /// Stages that `aoe` leaves out of some runs. They have no pipeline option.
+  bool rewrites = true, checksPrecision = true, exportsModel = true;
 };
 
 void buildSubgraphTunePipeline(mlir::OpPassManager &manager,

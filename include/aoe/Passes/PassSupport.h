@@ -16,10 +16,19 @@ inline mlir::LogicalResult diagnose(mlir::MLIRContext &context, Error error) {
                          llvm::toString(std::move(error)));
 }
 
+/// The servers' target and, for the host, their hardware. Empty without any.
+inline std::pair<llvm::StringRef, llvm::StringRef>
+getRemoteHost(mlir::ModuleOp module) {
+  auto text = module->getAttrOfType<mlir::StringAttr>(ascend::attr::remoteHost);
+  return (text ? text.getValue() : "").split(' ');
+}
+
 inline std::string resolveTargetName(mlir::ModuleOp module,
                                      llvm::StringRef name) {
   if (!name.equals_insensitive(automaticTarget))
     return name.str();
+  if (llvm::StringRef remote = getRemoteHost(module).first; !remote.empty())
+    return remote.str();
   if (auto search =
           module->getAttrOfType<ascend::SearchAttr>(ascend::attr::search))
     return search.getTarget().str();
@@ -40,9 +49,7 @@ inline mlir::LogicalResult withTarget(
   if (auto cores =
           module->getAttrOfType<mlir::IntegerAttr>(ascend::attr::aiCores))
     options.aiCores = cores.getInt();
-  if (auto host =
-          module->getAttrOfType<mlir::StringAttr>(ascend::attr::remoteHost))
-    options.remoteHost = host.str();
+  options.remoteHost = getRemoteHost(module).second;
   Expected<std::unique_ptr<Target>> target =
       createTarget(resolveTargetName(module, name), options);
   if (!target)

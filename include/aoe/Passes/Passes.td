@@ -48,13 +48,15 @@ defvar ServerOptions = [
   Option<"tokenFile", "token-file", "std::string", "",
          "A file with the servers' token; without it, AOE_SERVER_TOKEN">];
 
+defvar ShareOption = Option<"sharesBank", "share-bank", "bool", "false",
+    "Let every user read and write the bank's files, whose mode is otherwise 640">;
+
 def SetHardware : Ascend_Pass<"ascend-set-hardware"> {
   let summary = "Records what the later passes must know of the hardware";
   let description = [{
-    `ascend.ai_cores` limits an Ascend chip's cores. With servers and the host
-    as the target, `ascend.remote_host` describes their processor, which is then
-    the one that is tuned for. With servers and `target=auto`, their chip is the
-    target unless the source shows one.
+    `ascend.ai_cores` limits an Ascend chip's cores. `ascend.remote_host` names
+    the servers' target, which `target=auto` then takes. For the host it also
+    describes their processor, which is then the one that is tuned for.
   }];
   let options = TargetOptions # [
     Option<"aiCores", "ai-cores", "int64_t", "0",
@@ -268,7 +270,8 @@ def Tune : Ascend_Pass<"ascend-tune"> {
     Option<"showsProgress", "progress", "bool", "true",
            "Show a progress bar on a terminal">,
     Option<"logsRounds", "log-rounds", "bool", "false",
-           "Print a line for each round of a search, as Auto Tune does">];
+           "Print a line for each round of a search, as Auto Tune does">,
+    ShareOption];
 }
 
 def ApplyBank : Ascend_Pass<"ascend-apply-bank"> {
@@ -293,7 +296,8 @@ def Emit : Ascend_Pass<"ascend-emit"> {
            "The folder for result.json and report.html, or 'none'">,
     Option<"exportsUnchecked", "export-unchecked", "bool", "false",
            "Also export predictions for chips and kernels that no device has checked">,
-    Option<"printsSummary", "summary", "bool", "true", "Print the summary">];
+    Option<"printsSummary", "summary", "bool", "true", "Print the summary">,
+    ShareOption];
 }
 
 #endif // AOE_PASSES_PASSES_TD

@@ -4,6 +4,7 @@
 #include "aoe/Support/Error.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 #include <sys/types.h>
 
@@ -21,8 +22,10 @@ public:
   ChildProcess &operator=(const ChildProcess &) = delete;
   ~ChildProcess();
 
-  /// After a failure, which is a crash or a timeout, the child is gone.
-  Expected<std::string> ask(llvm::StringRef line, double timeoutSeconds);
+  /// After a failure, which is a crash or a timeout, the child is gone. The
+  /// time is also up once `isOverdue` returns true.
+  Expected<std::string> ask(llvm::StringRef line, double timeoutSeconds,
+                            llvm::function_ref<bool()> isOverdue = nullptr);
 
 private:
   ChildProcess(pid_t pid, int socket) : pid(pid), socket(socket) {}

@@ -36,6 +36,10 @@ Error writeFile(llvm::StringRef path, llvm::StringRef contents,
 Error writeFileDurably(llvm::StringRef path, llvm::StringRef contents,
                        llvm::sys::fs::perms permissions);
 
+/// Makes a write past the file-size limit an error, where it would end the
+/// process.
+void surviveFileSizeLimit();
+
 /// Runs `action` while no other process holds the lock on `folder`.
 Error withFolderLocked(llvm::StringRef folder,
                        llvm::function_ref<Error()> action);

@@ -160,6 +160,8 @@ struct TargetOptions {
   std::string remoteHost;
   /// The most candidates to compile at once; 0 is one for each processor.
   int64_t compilers = 0;
+  /// Whether every user may write the files that are delivered.
+  bool sharesBank = false;
 };
 
 using TargetFactory =

@@ -3,6 +3,8 @@
 
 #include "aoe/Tuning/Task.h"
 
+#include "llvm/Support/FileSystem.h"
+
 #include <memory>
 #include <optional>
 
@@ -23,6 +25,13 @@ struct Record {
   std::string device;
   /// The compiler of a measurement, or the cost model of a prediction.
   std::string toolchain;
+  /// When a bank first had it, in UTC. The bank sets this.
+  std::string created;
+
+  /// Times from different runs compare only through their own baselines.
+  bool gainsMoreThan(const Record &other) const {
+    return bestUs * other.baselineUs < other.bestUs * baselineUs;
+  }
 };
 
 /// One measurement, as the learned cost model needs it.
@@ -33,6 +42,16 @@ struct Trial {
   double error = 0;
 };
 
+/// The mode of a bank's files: CANN's 640, or 666 to share them.
+inline llvm::sys::fs::perms getBankFileMode(bool isShared) {
+  using enum llvm::sys::fs::perms;
+  return isShared ? all_read | all_write
+                  : owner_read | owner_write | group_read;
+}
+
+/// A folder that exists keeps its mode.
+Error createBankFolder(llvm::StringRef path, bool isShared);
+
 /// Tuning results by task key, in an SQLite file. Several processes may share
 /// it.
 class Bank {
@@ -40,8 +59,10 @@ public:
   static constexpr int formatVersion = 1;
   static constexpr llvm::StringLiteral fileName = "aoe_bank.sqlite";
 
-  /// Creates the folder and the file if they are missing.
-  static Expected<std::unique_ptr<Bank>> open(llvm::StringRef folder);
+  /// Creates the folder and the file if they are missing. Both ways to open
+  /// undo what a killed writer left unfinished, and refuse a damaged file.
+  static Expected<std::unique_ptr<Bank>> open(llvm::StringRef folder,
+                                              bool isShared = false);
 
   /// Null if `folder` has no bank.
   static Expected<std::unique_ptr<Bank>> openForReading(llvm::StringRef folder);
@@ -54,8 +75,10 @@ public:
   Expected<std::optional<Record>> find(llvm::StringRef key,
                                        llvm::StringRef costModel = "");
 
-  /// Replaces the task's record of the same source, and no other.
-  Error store(llvm::StringRef key, const Record &record);
+  /// Replaces the task's record of the same source, and no other. It is dated
+  /// now, unless `created` is given.
+  Error store(llvm::StringRef key, const Record &record,
+              llvm::StringRef created = "");
 
   /// Every record that is not damaged, by key, with measurements first.
   Expected<std::vector<std::pair<std::string, Record>>> list();
@@ -66,6 +89,8 @@ public:
                     llvm::ArrayRef<Trial> trials);
   /// Those of the tasks that were tuned last.
   Expected<std::vector<Trial>> listTrials(llvm::StringRef setting);
+  /// Copies the trials of those tasks that have none here.
+  Error adoptTrials(Bank &other);
 
   /// Files of another tool's records, kept byte for byte under their names.
   Expected<std::map<std::string, std::string>> listAttachments();
@@ -74,10 +99,14 @@ public:
   /// Keeps all of `action`'s changes or, if it fails, none.
   Error inTransaction(llvm::function_ref<Error()> action);
 
+  const std::string &getPath() const { return path; }
+
 private:
   explicit Bank(std::string path) : path(std::move(path)) {}
   Error connect(int flags);
   Expected<bool> checkFormat();
+  Expected<bool> checkFile();
+  Error damaged(llvm::StringRef cause) const;
   Error execute(const std::string &statements);
   Error lastError() const;
 

@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -123,6 +124,9 @@ public:
   /// The runner must not outlive the station.
   virtual Expected<std::unique_ptr<Runner>>
   createRunner(llvm::StringRef key) = 0;
+
+  /// Once this returns true, its runners give up what they are measuring.
+  std::function<bool()> isOverdue = [] { return false; };
 };
 
 struct Task {

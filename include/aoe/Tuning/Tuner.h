@@ -9,6 +9,14 @@
 
 namespace aoe::tuning {
 
+/// Why the bank had no answer for a task.
+struct Miss {
+  /// What differed first, such as "target". Empty where nothing was missed.
+  std::string aspect;
+  /// A clause that says how, such as "no record has its operators".
+  std::string cause;
+};
+
 struct Outcome {
   enum class Kind : uint8_t {
     /// Found in the bank; `record.trials` were made by an earlier run.
@@ -17,11 +25,15 @@ struct Outcome {
     Improved,
     /// Searched, and the default stays.
     Unchanged,
-    /// The budget ended first. The record holds the default's predicted time.
+    /// It is excluded, or the budget ended first. The record holds the
+    /// default's predicted time.
     Unreached,
     /// The default itself does not run. The record is as for Unreached.
     Failed
   };
+
+  /// What became of the task's record in the bank.
+  enum class Banking : uint8_t { None, Added, Updated, Kept };
 
   Kind kind = Kind::Unreached;
   Record record;
@@ -30,6 +42,16 @@ struct Outcome {
   /// For a measured search, the default's time and each one that beat all
   /// before, by trial.
   std::vector<std::pair<int64_t, double>> progress;
+  Banking banking = Banking::None;
+  Miss miss;
+};
+
+/// The state of a search after one of its rounds.
+struct Round {
+  /// A measured search adds rounds for as long as it gains.
+  int64_t number, total;
+  int64_t trials;
+  double bestUs;
 };
 
 struct TunerOptions {
@@ -41,6 +63,11 @@ struct TunerOptions {
   /// If set, a measured search ends after so many trials, and not when it stops
   /// gaining.
   std::optional<int64_t> trials;
+  /// Whether to search banked tasks again.
+  bool retunes = false;
+  /// Without this no task is looked up, but results are still stored.
+  bool readsBank = true;
+  std::function<void(const Task &, const Round &)> onRound;
 };
 
 struct TunerResult {
@@ -48,15 +75,25 @@ struct TunerResult {
   std::vector<Outcome> outcomes;
   /// Whether the budget ended before every search had.
   bool isCutShort = false;
+  /// Why each runner that was lost on the way failed.
+  std::vector<std::string> losses;
 };
 
 /// Tunes the tasks that `bank` lacks, spending the budget on those that take
-/// most of the model's time, and banks the results. `bank` may be null.
+/// most of the model's time, and banks each result that beats the bank's.
+/// `bank` may be null. A task's runners work at the same time, and losing one
+/// is an error only if it was the last. Callbacks may come from any thread, but
+/// one at a time.
 Expected<TunerResult> tune(llvm::ArrayRef<Task> tasks, Bank *bank,
                            const TunerOptions &options);
 
 /// The task's banked record, if it has one whose schedule is legal.
 Expected<std::optional<Record>> findUsableRecord(Bank &bank, const Task &task);
+
+/// For each task, how it differs from the nearest record. A bank without
+/// records explains nothing.
+Expected<std::vector<Miss>> explainMisses(Bank &bank,
+                                          llvm::ArrayRef<const Task *> tasks);
 
 } // namespace aoe::tuning
 

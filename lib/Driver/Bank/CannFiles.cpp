@@ -47,8 +47,15 @@ Expected<Chip> findChipOfFile(StringRef path, const ChipFlags &flags) {
                      path);
   Expected<Chip> chip =
       resolveChip(name, flags.socConfig, flags.target.empty());
-  return chip ? std::move(chip)
-              : inContext(fmt::format("'{}'", path), chip.takeError());
+  if (!chip)
+    return inContext(fmt::format("'{}'", path), chip.takeError());
+  // A file for a limited number of cores has that number in its name.
+  int64_t cores = 0;
+  if (StringRef rest = filename(path);
+      rest.consume_front(chip->name + "_") && !rest.consumeInteger(10, cores) &&
+      rest.starts_with("_AiCore_") && cores > 0 && cores < chip->cubeCores)
+    return limitCores(*chip, cores);
+  return chip;
 }
 
 Error readCannFile(StringRef path,
@@ -144,13 +151,13 @@ static Expected<std::string> readForImport(StringRef path) {
   return readTextFile(path);
 }
 
-Error importCannFiles(Paths paths, StringRef bankFolder) {
+Error importCannFiles(Paths paths, StringRef bankFolder, bool isShared) {
   AOE_TRY(std::vector<std::string> files, findCannFiles(paths));
   std::vector<std::string> texts;
   for (const std::string &file : files) {
     AOE_TRY(texts.emplace_back(), readForImport(file));
   }
-  AOE_TRY(auto bank, tuning::Bank::open(bankFolder));
+  AOE_TRY(auto bank, tuning::Bank::open(bankFolder, isShared));
   return bank->inTransaction([&]() -> Error {
     for (auto [file, text] : llvm::zip(files, texts))
       AOE_CHECK(attachLines(*bank, filename(file), text));
@@ -158,9 +165,10 @@ Error importCannFiles(Paths paths, StringRef bankFolder) {
   });
 }
 
-static Error exportImported(tuning::Bank &bank, StringRef output) {
+static Error exportImported(tuning::Bank &bank, StringRef output,
+                            bool isShared) {
   AOE_TRY(auto files, bank.listAttachments());
-  return BankFolder::edit(output, [&](BankFolder &folder) -> Error {
+  auto adoptAll = [&](BankFolder &folder) -> Error {
     for (const auto &[name, contents] : files) {
       if (getChipOfFileName(name).empty())
         return makeError("the bank holds a file with the bad name '{}'", name);
@@ -173,13 +181,15 @@ static Error exportImported(tuning::Bank &bank, StringRef output) {
       printLine("{}: the imported records", path);
     }
     return Error::success();
-  });
+  };
+  return BankFolder::edit(output, adoptAll, isShared);
 }
 
 Error exportCannFiles(StringRef bankPath, StringRef output,
-                      const ChipFlags &chipFlags, bool exportsUnchecked) {
+                      const ChipFlags &chipFlags, bool exportsUnchecked,
+                      bool isShared) {
   AOE_TRY(auto bank, openExistingBank(bankPath));
-  AOE_CHECK(exportImported(*bank, output));
+  AOE_CHECK(exportImported(*bank, output, isShared));
   AOE_TRY(auto records, bank->list());
   std::map<std::string, std::vector<Offer>> offersByChip;
   std::set<std::string> keys;
@@ -194,19 +204,22 @@ Error exportCannFiles(StringRef bankPath, StringRef output,
       offer.tiling = llvm::expectedToOptional(
           tuning::fromSchedule<CubeTiling>(record.schedule));
   }
-  for (const auto &[name, offers] : offersByChip) {
+  for (const auto &[keyName, offers] : offersByChip) {
+    auto [name, cores] = parseKeyName(keyName);
     if (!chipFlags.target.empty() &&
         findChip(chipFlags.target) != findChip(name))
       continue;
     AOE_TRY(Chip chip, resolveChip(name, chipFlags.socConfig));
-    AOE_TRY(auto reasons,
-            exportTilings(chip, offers,
-                          {bankPath.str(), output.str(), exportsUnchecked}));
+    AOE_TRY(chip, limitCores(chip, cores));
+    AOE_TRY(auto reasons, exportTilings(chip, offers,
+                                        {bankPath.str(), output.str(),
+                                         exportsUnchecked, isShared}));
     int64_t written = 0;
     for (auto [offer, reason] : llvm::zip(offers, reasons)) {
       written += offer.tiling && reason.empty();
       if (!reason.empty())
-        warn(formatMatMulKey(name, offer.problem), "not exported: " + reason);
+        warn(formatMatMulKey(keyName, offer.problem),
+             "not exported: " + reason);
     }
     printLine("{}: {} of ours",
               getRuntimeKbPath(output, getRuntimeKbName(chip)),

@@ -76,6 +76,7 @@ Error showRecords(StringRef bankPath, StringRef text) {
                        {"samples", record.samples},
                        {"device", toValidUtf8(record.device)},
                        {"toolchain", toValidUtf8(record.toolchain)},
+                       {"created", toValidUtf8(record.created)},
                        {"schedule", toJson(record.schedule)}}));
   return Error::success();
 }
@@ -90,7 +91,14 @@ static Expected<RecordMap> indexRecords(Bank &bank) {
   return index;
 }
 
-Error mergeBanks(Paths sources, StringRef bankFolder) {
+static bool supersedes(const Record &record, const Record &kept) {
+  // Only the cost model that made a prediction can use it, or price it.
+  if (!record.isMeasured && record.toolchain != kept.toolchain)
+    return record.created >= kept.created;
+  return record.gainsMoreThan(kept);
+}
+
+Error mergeBanks(Paths sources, StringRef bankFolder, bool isShared) {
   std::vector<std::pair<std::string, Record>> records;
   std::vector<std::pair<std::string, std::string>> files;
   for (const std::string &source : sources) {
@@ -100,24 +108,26 @@ Error mergeBanks(Paths sources, StringRef bankFolder) {
     llvm::append_range(records, itsRecords);
     files.insert(files.end(), itsFiles.begin(), itsFiles.end());
   }
-  AOE_TRY(auto bank, Bank::open(bankFolder));
+  AOE_TRY(auto bank, Bank::open(bankFolder, isShared));
   int64_t taken = 0;
   AOE_CHECK(bank->inTransaction([&]() -> Error {
     AOE_TRY(RecordMap kept, indexRecords(*bank));
     for (const auto &[key, record] : records) {
-      // Times from different runs compare only through their own baselines.
       auto [entry, isNew] = kept.try_emplace({key, record.isMeasured}, record);
-      if (!isNew && record.bestUs * entry->second.baselineUs >=
-                        entry->second.bestUs * record.baselineUs)
+      if (!isNew && !supersedes(record, entry->second))
         continue;
       entry->second = record;
-      AOE_CHECK(bank->store(key, record));
+      AOE_CHECK(bank->store(key, record, record.created));
       ++taken;
     }
     for (const auto &[name, contents] : files)
       AOE_CHECK(attachLines(*bank, name, contents));
     return Error::success();
   }));
+  for (const std::string &source : sources) {
+    AOE_TRY(auto other, openExistingBank(source));
+    AOE_CHECK(bank->adoptTrials(*other));
+  }
   printLine("Took {} of {} into '{}'.", taken,
             countOf(int64_t(records.size()), "record"), bankFolder);
   return Error::success();

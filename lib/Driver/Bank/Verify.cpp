@@ -116,6 +116,14 @@ struct Candidate {
   tuning::Record record;
 };
 
+/// Each may have a limit on its cores, as in a key.
+bool isSameChip(StringRef first, StringRef second) {
+  auto [firstName, firstCores] = parseKeyName(first);
+  auto [secondName, secondCores] = parseKeyName(second);
+  return findChip(firstName) == findChip(secondName) &&
+         firstCores == secondCores;
+}
+
 /// The records with a gain. A key's measurement comes before its prediction.
 Expected<std::vector<Candidate>> listGains(tuning::Bank &bank,
                                            const ChipFlags &flags) {
@@ -126,8 +134,7 @@ Expected<std::vector<Candidate>> listGains(tuning::Bank &bank,
     auto product = parseMatMulKey(key);
     if (!product || !keys.insert(key).second ||
         record.bestUs >= record.baselineUs ||
-        (!flags.target.empty() &&
-         findChip(flags.target) != findChip(product->first)))
+        (!flags.target.empty() && !isSameChip(flags.target, product->first)))
       continue;
     gains.push_back({key, product->first, product->second, record});
     chips.insert(product->first);
@@ -253,12 +260,14 @@ Error verifyBank(StringRef beforePath, StringRef afterPath,
 
   std::vector<Offer> offers;
   if (!gains.empty()) {
-    AOE_TRY(Chip chip, resolveChip(gains.front().chip, options.chip.socConfig));
+    auto [name, limit] = parseKeyName(gains.front().chip);
+    AOE_TRY(Chip chip, resolveChip(name, options.chip.socConfig));
+    AOE_TRY(chip, limitCores(chip, limit));
     if (int64_t cores = std::max(before.chip.cubeCores, after.chip.cubeCores);
         cores > chip.cubeCores)
       return makeError(
           "the profiles show {} cube cores, but the bank is for {}", cores,
-          chip.name);
+          getKeyName(chip));
     AOE_TRY(offers,
             judgeAll(chip, Verifier(chip, before, after, !difference.empty()),
                      gains, options.bank));

@@ -9,6 +9,7 @@
 #include "aoe/Target/Ascend/Device.h"
 
 #include "aoe/Target/Subgraphs.h"
+#include "aoe/Tuning/Choices.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -21,6 +22,10 @@ constexpr const char *variantsOf910B =
     "Ascend910B4, and Ascend910B is the 30-core chip of the first generation. "
     "To find yours, run 'npu-smi info' and put 'Ascend' before its Name, or "
     "call torch_npu.npu.get_device_name().";
+
+constexpr llvm::StringLiteral cannotLimitNote =
+    "a trial on the device would run on all of its cores, so times for a "
+    "limited number are predicted";
 
 bool worksByElement(Operation *op) {
   auto kernel = dyn_cast<KernelOp>(op);
@@ -52,8 +57,15 @@ std::optional<Estimate> estimateSchedule(const Chip &chip,
 
 class AscendTarget final : public Target {
 public:
+  static Expected<std::unique_ptr<Target>>
+  create(const Chip &chip, const TargetOptions &options) {
+    auto target = std::make_unique<AscendTarget>(chip, options);
+    AOE_TRY(target->chip, limitCores(target->chip, options.aiCores));
+    return target;
+  }
+
   AscendTarget(Chip described, const TargetOptions &options)
-      : chip(std::move(described)), exportsUnchecked(options.exportsUnchecked) {
+      : chip(std::move(described)), options(options) {
     if (options.observed && options.observed.getMegahertz() > 0 &&
         fits(options.observed) != Fit::None)
       chip.constants.clockRatio =
@@ -64,8 +76,12 @@ public:
 
   TargetTraits getTraits() const override {
     return {
-        .description = fmt::format("{} cube cores at {:.0f} MHz",
-                                   chip.cubeCores, chip.getCyclesPerUs()),
+        .description = fmt::format(
+            "{}{} cube cores at {:.0f} MHz", chip.cubeCores,
+            chip.idleCores > 0
+                ? fmt::format(" of {}", chip.cubeCores + chip.idleCores)
+                : "",
+            chip.getCyclesPerUs()),
         .source = TimeSource::Predicted,
         .basis = chip.isCalibrated
                      ? "Predicted times come from a model that is fitted to "
@@ -140,7 +156,7 @@ public:
 
   TaskIdentity identify(SubgraphOp subgraph) const override {
     TaskIdentity identity =
-        identifyByStructure(subgraph, chip.name, getCompiledType);
+        identifyByStructure(subgraph, getKeyName(chip), getCompiledType);
     std::optional<CubeProblem> problem = readCubeProblem(subgraph);
     if (problem && problem->kind == CubeProblem::Kind::BatchMatMul)
       identity.op = "BatchMatMul";
@@ -149,18 +165,24 @@ public:
       return identity;
     // Products that ATC compiles alike are one task, whatever their batch axes.
     identity.inputs = formatMatMulOperands(*problem);
-    identity.key = formatMatMulKey(chip.name, *problem);
+    identity.key = formatMatMulKey(getKeyName(chip), *problem);
     return identity;
   }
 
   Expected<tuning::Task> createTask(SubgraphOp subgraph) override {
     AOE_CHECK(checkRunsOnAiCore(subgraph));
-    if (std::optional<CubeProblem> problem = readCubeProblem(subgraph))
-      return createCubeTask(chip, *problem,
-                            device && isMeasurable(*problem)
-                                ? createDeviceRunner(*device, chip, *problem)
-                                : nullptr);
-    return createVectorTask(chip, readVectorProblem(viewKernel(subgraph)));
+    std::optional<CubeProblem> problem = readCubeProblem(subgraph);
+    if (!problem)
+      return createVectorTask(chip, readVectorProblem(viewKernel(subgraph)));
+    if (stations.empty() || !isMeasurable(*problem))
+      return createCubeTask(chip, *problem);
+    std::string key = formatMatMulKey(chip.name, *problem);
+    AOE_TRY(auto first, stations.front()->createRunner(key));
+    tuning::Task task = createCubeTask(chip, *problem, std::move(first));
+    for (const auto &station : llvm::drop_begin(stations)) {
+      AOE_TRY(task.otherRunners.emplace_back(), station->createRunner(key));
+    }
+    return task;
   }
 
   std::optional<Explanation> explain(SubgraphOp subgraph) const override {
@@ -186,53 +208,71 @@ public:
 
   Expected<std::string> attachDevice(StringRef choice,
                                      double timeoutSeconds) override {
-    bool isOptional = choice.equals_insensitive("auto");
-    int64_t number = 0;
-    if (choice.equals_insensitive("none"))
+    AOE_TRY(tuning::DeviceChoice devices, tuning::DeviceChoice::parse(choice));
+    if (devices.isNone())
       return "";
-    if (!isOptional &&
-        (choice.getAsInteger(10, number) || number < 0 || number > INT32_MAX))
-      return makeError("device must be a number, 'auto' or 'none', but is '{}'",
-                       choice);
     if (!(timeoutSeconds > 0))
       return makeError(
           "device-timeout must be a number of seconds, but is '{}'",
           timeoutSeconds);
-    Error error =
-        Device::open(number, timeoutSeconds, isOptional).moveInto(device);
-    if (!error && device &&
-        !StringRef(chip.name).equals_insensitive(device->getChipName()))
-      error = makeError("device {} is an {}, but the target is {}", number,
-                        device->getChipName(), chip.name);
+    if (chip.idleCores > 0)
+      return devices.isAutomatic ? "" : cannotLimitNote.str();
+    Error error = attachEach(devices, timeoutSeconds);
     if (!error)
       return "";
-    device.reset();
-    if (!isOptional)
+    stations.clear();
+    if (!devices.isAutomatic)
       return error;
     return toString(std::move(error)) + "; so times are predicted";
   }
 
-  Error attachStation(std::unique_ptr<tuning::Station>) override {
-    return makeError("servers are not supported");
+  Error attachStation(std::unique_ptr<tuning::Station> station) override {
+    tuning::StationInfo info = station->describe();
+    if (info.target != chip.name)
+      return makeError("it measures for {}, but the target is {}", info.target,
+                       chip.name);
+    if (chip.idleCores > 0)
+      return makeError("a trial runs on all cores, so servers cannot be used "
+                       "with a limit on them");
+    if (info.hardware != formatHardware(chip))
+      return makeError("it describes its {} in another way; give both sides "
+                       "the same soc-config",
+                       chip.name);
+    stations.push_back(std::move(station));
+    return Error::success();
   }
 
   Expected<Shipment>
   deliver(ArrayRef<SubgraphOp> subgraphs,
           std::optional<StringRef> bankFolder) const override {
-    return deliverTilings(chip, subgraphs, bankFolder, exportsUnchecked);
+    return deliverTilings(chip, subgraphs, bankFolder, options);
   }
 
 private:
+  Error attachEach(const tuning::DeviceChoice &devices, double timeoutSeconds) {
+    for (int64_t number : devices.numbers) {
+      AOE_TRY(auto device,
+              Device::open(number, timeoutSeconds, devices.isAutomatic));
+      if (!device)
+        continue;
+      if (!StringRef(chip.name).equals_insensitive(device->getChipName()))
+        return makeError("device {} is an {}, but the target is {}", number,
+                         device->getChipName(), chip.name);
+      stations.push_back(createDeviceStation(std::move(device), chip));
+    }
+    return Error::success();
+  }
+
   Chip chip;
-  bool exportsUnchecked;
-  std::unique_ptr<Device> device;
+  TargetOptions options;
+  std::vector<std::unique_ptr<tuning::Station>> stations;
 };
 
 Expected<std::unique_ptr<Target>>
 createDescribedTarget(StringRef name, const TargetOptions &options) {
   AOE_TRY(Chip chip,
           resolveChip(name, options.chipFile, options.isNameAutomatic));
-  return std::make_unique<AscendTarget>(chip, options);
+  return AscendTarget::create(chip, options);
 }
 
 } // namespace
@@ -241,7 +281,7 @@ void registerAscendTargets() {
   registerAmbiguousTarget("910B", variantsOf910B);
   for (const Chip &chip : getChips())
     registerTarget(chip.name, [&chip](const TargetOptions &options) {
-      return std::make_unique<AscendTarget>(chip, options);
+      return AscendTarget::create(chip, options);
     });
   registerDescribedTarget(createDescribedTarget);
 }

@@ -1,5 +1,7 @@
 #include "aoe/Target/Ascend/Chip.h"
 
+#include "aoe/Support/Text.h"
+
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/xxhash.h"
 
@@ -67,6 +69,33 @@ const Chip *findChip(llvm::StringRef name) {
     if (llvm::StringRef(chip.name).equals_insensitive("Ascend" + name.str()))
       return &chip;
   return nullptr;
+}
+
+Expected<Chip> limitCores(Chip chip, int64_t cubeCores) {
+  if (cubeCores < 0 || cubeCores > chip.cubeCores)
+    return makeError("the {} has {} AI cores, so it cannot be limited to {}",
+                     chip.name, chip.cubeCores, cubeCores);
+  if (cubeCores == 0)
+    return chip;
+  chip.vectorCores =
+      std::max<int64_t>(chip.vectorCores * cubeCores / chip.cubeCores, 1);
+  chip.idleCores += chip.cubeCores - cubeCores;
+  chip.cubeCores = cubeCores;
+  return chip;
+}
+
+std::string getKeyName(const Chip &chip) {
+  return chip.idleCores == 0 ? chip.name
+                             : fmt::format("{}, {}", chip.name,
+                                           countOf(chip.cubeCores, "core"));
+}
+
+std::pair<llvm::StringRef, int64_t> parseKeyName(llvm::StringRef text) {
+  auto [name, limit] = text.split(", ");
+  int64_t cores = 0;
+  if (limit.consumeInteger(10, cores))
+    return {text, 0};
+  return {name, cores};
 }
 
 std::string getModelVersion(const Chip &chip) {

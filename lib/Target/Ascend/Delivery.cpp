@@ -43,6 +43,9 @@ static DeliveryVerdict judge(const Chip &chip,
   if (origin && origin.getGuessed())
     return {Delivery::Unknown, "the shapes do not show which operands are "
                                "transposed, so the record's key is a guess"};
+  if (chip.idleCores > 0)
+    return {Delivery::Unknown, "no device has shown that CANN reads the file "
+                               "that is named for a limited number of cores"};
   if (isProfiled)
     return {Delivery::Bank, "the profile shows MatMulV3, which reads the bank"};
   if (isReportedToGain(chip, *problem))
@@ -71,14 +74,14 @@ static Expected<Offer> makeOffer(const Chip &chip, const CubeProblem &problem,
 Expected<Shipment> deliverTilings(const Chip &chip,
                                   llvm::ArrayRef<SubgraphOp> subgraphs,
                                   std::optional<llvm::StringRef> bankFolder,
-                                  bool exportsUnchecked) {
+                                  const TargetOptions &options) {
   Shipment shipment;
   std::vector<Offer> offers;
   std::vector<size_t> owners;
   for (auto [index, subgraph] : llvm::enumerate(subgraphs)) {
     std::optional<CubeProblem> problem = readCubeProblem(subgraph);
     shipment.verdicts.push_back(
-        judge(chip, problem, subgraph, exportsUnchecked));
+        judge(chip, problem, subgraph, options.exportsUnchecked));
     // A measurement withdraws an earlier record even where none can be written.
     if (problem && problem->isPlain &&
         problem->kind == CubeProblem::Kind::MatMul &&
@@ -90,9 +93,10 @@ Expected<Shipment> deliverTilings(const Chip &chip,
   }
   std::vector<std::string> reasons(offers.size(), "the bank is turned off");
   if (bankFolder) {
-    AOE_TRY(reasons, exportTilings(chip, offers,
-                                   {bankFolder->str(), bankFolder->str(),
-                                    exportsUnchecked}));
+    AOE_TRY(reasons,
+            exportTilings(chip, offers,
+                          {bankFolder->str(), bankFolder->str(),
+                           options.exportsUnchecked, options.sharesBank}));
     llvm::SmallString<256> folder(*bankFolder);
     std::ignore = llvm::sys::fs::make_absolute(folder);
     // A kernel in the old compile cache would hide its new record.

@@ -10,7 +10,7 @@ namespace aoe::npu {
 Expected<Shipment> deliverTilings(const Chip &chip,
                                   llvm::ArrayRef<ascend::SubgraphOp> subgraphs,
                                   std::optional<llvm::StringRef> bankFolder,
-                                  bool exportsUnchecked);
+                                  const TargetOptions &options);
 
 } // namespace aoe::npu
 

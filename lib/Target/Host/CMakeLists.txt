@@ -25,6 +25,7 @@ aoe_library(AoeTargetHost
   HostTarget.cpp
   Kernel.cpp
   KernelSpec.cpp
+  KeyReader.cpp
   Layouts.cpp
   Machine.cpp
   Memory.cpp

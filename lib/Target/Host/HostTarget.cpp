@@ -8,6 +8,7 @@
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Support/Stopwatch.h"
+#include "aoe/Support/Text.h"
 #include "aoe/Target/Host/CompiledModel.h"
 #include "aoe/Target/Host/Schedules.h"
 #include "aoe/Target/Subgraphs.h"
@@ -79,16 +80,20 @@ Expected<std::vector<double>> timeInTurns(ArrayRef<Graph> graphs,
 
 class HostTarget final : public Target {
 public:
-  explicit HostTarget(int64_t threads) : machine(Machine::detect(threads)) {}
+  HostTarget(Machine machine, const TargetOptions &options)
+      : machine(std::move(machine)), isRemote(!options.remoteHost.empty()),
+        worker{.compilers = options.compilers} {}
 
   std::string getName() const override { return targetName.str(); }
 
   TargetTraits getTraits() const override {
     return {.description = machine.describe(),
             .source = TimeSource::Measured,
-            .basis = "Kernels are measured on this machine one at a time, with "
-                     "weights as cold as in the model. "
-                     "The savings of fusions are predicted.",
+            .basis =
+                fmt::format("Kernels are measured on {} one at a time, with "
+                            "weights as cold as in the model. "
+                            "The savings of fusions are predicted.",
+                            isRemote ? "the servers" : "this machine"),
             .cacheBytes = machine.l2Bytes * machine.threads};
   }
 
@@ -102,6 +107,9 @@ public:
   }
 
   std::vector<double> measureUs(ArrayRef<Graph> graphs) const override {
+    // Servers take single tasks, and no graphs.
+    if (isRemote)
+      return {};
     return llvm::expectedToOptional(timeInTurns(graphs, machine))
         .value_or(std::vector<double>());
   }
@@ -123,14 +131,39 @@ public:
           "it only moves elements, by a routine without a schedule");
     AOE_TRY(KernelSpec spec, readKernelSpec(subgraph));
     tuning::Task task = createKernelTask(spec, machine);
-    double operations = double(product(spec.domain)) *
-                        double(spec.product ? spec.product->taps.count() : 1);
-    task.runner = createRunner(subgraph, machine, operations, worker);
+    if (stations.empty() && !isRemote)
+      task.runner = createRunner(printAlone(subgraph), countOperations(spec),
+                                 machine, worker);
+    for (const std::unique_ptr<tuning::Station> &station : stations) {
+      AOE_TRY(auto runner, station->createRunner(identify(subgraph).key));
+      task.addRunner(std::move(runner));
+    }
     return task;
   }
 
-  Error attachStation(std::unique_ptr<tuning::Station>) override {
-    return makeError("servers are not supported");
+  Expected<std::string> attachDevice(StringRef, double) override {
+    if (isRemote)
+      return makeError("the graph is set for the servers' processor, but no "
+                       "servers are given");
+    return "";
+  }
+
+  Error attachStation(std::unique_ptr<tuning::Station> station) override {
+    tuning::StationInfo info = station->describe();
+    if (info.target != targetName)
+      return makeError("it measures for {}, but the target is the host",
+                       info.target);
+    AOE_TRY(Machine theirs, parseMachine(info.hardware));
+    if (theirs.threads < machine.threads)
+      return makeError("it has {}, but the target has {}",
+                       countOf(theirs.threads, "thread"), machine.threads);
+    theirs.threads = machine.threads;
+    if (formatMachine(theirs) != formatMachine(machine))
+      return makeError("its processor is {}, but the target's is {}; servers "
+                       "must be alike",
+                       formatMachine(theirs), formatMachine(machine));
+    stations.push_back(std::move(station));
+    return Error::success();
   }
 
   Expected<Shipment> deliver(ArrayRef<SubgraphOp> subgraphs,
@@ -147,8 +180,23 @@ public:
 
 private:
   Machine machine;
-  std::unique_ptr<ChildProcess> worker;
+  bool isRemote;
+  Worker worker;
+  std::vector<std::unique_ptr<tuning::Station>> stations;
 };
+
+Expected<std::unique_ptr<Target>>
+createHostTarget(const TargetOptions &options) {
+  if (options.aiCores != 0)
+    return makeError("the host has no AI cores to limit; give threads instead");
+  if (options.remoteHost.empty())
+    return std::make_unique<HostTarget>(Machine::detect(options.threads),
+                                        options);
+  AOE_TRY(Machine machine, parseMachine(options.remoteHost));
+  if (options.threads > 0)
+    machine.threads = options.threads;
+  return std::make_unique<HostTarget>(machine, options);
+}
 
 } // namespace
 
@@ -158,10 +206,6 @@ TaskIdentity identifyHostTask(SubgraphOp subgraph, const Machine &machine) {
       [](Value value) { return cast<TensorType>(value.getType()); });
 }
 
-void registerHostTarget() {
-  registerTarget(targetName, [](const TargetOptions &options) {
-    return std::make_unique<HostTarget>(options.threads);
-  });
-}
+void registerHostTarget() { registerTarget(targetName, createHostTarget); }
 
 } // namespace aoe::host

@@ -6,16 +6,48 @@
 
 #include "aoe/Dialect/Ascend/Ascend.h"
 #include "aoe/Support/ChildProcess.h"
+#include "aoe/Target/Host/KernelSpec.h"
 #include "aoe/Target/Host/Machine.h"
 #include "aoe/Tuning/Task.h"
 
 namespace aoe::host {
 
-/// A runner for `subgraph`, which has about that many `operations`. It starts
-/// `worker` when that is null, so the runners of one target can share one.
-std::unique_ptr<tuning::Runner>
-createRunner(ascend::SubgraphOp subgraph, const Machine &machine,
-             double operations, std::unique_ptr<ChildProcess> &worker);
+/// The process that the runners of one target share. They start it when needed.
+struct Worker {
+  /// The most kernels that it compiles at once; 0 is one for each processor.
+  int64_t compilers = 0;
+  std::function<bool()> isOverdue = [] { return false; };
+  std::unique_ptr<ChildProcess> process;
+  /// Those that `process` runs kernels on.
+  int64_t threads = 0;
+};
+
+/// A function that holds a copy of `subgraph`, with its fixed operands as
+/// weights.
+std::string printAlone(ascend::SubgraphOp subgraph);
+
+inline double countOperations(const KernelSpec &spec) {
+  return double(product(spec.domain)) *
+         double(spec.product ? spec.product->taps.count() : 1);
+}
+
+/// `graph` is from `printAlone`, and has about that many `operations`.
+std::unique_ptr<tuning::Runner> createRunner(std::string graph,
+                                             double operations,
+                                             const Machine &machine,
+                                             Worker &worker);
+
+/// The inverse of `identifyHostTask`: builds in `module` the subgraph whose key
+/// is `key`. Its tensors may take `maxBytes`.
+Expected<ascend::SubgraphOp> buildFromKey(llvm::StringRef key,
+                                          const Machine &machine,
+                                          double maxBytes,
+                                          mlir::ModuleOp module);
+
+/// All that schedules depend on, as one line of JSON.
+std::string formatMachine(const Machine &machine);
+/// The result cannot be compiled for.
+Expected<Machine> parseMachine(llvm::StringRef text);
 
 } // namespace aoe::host
 

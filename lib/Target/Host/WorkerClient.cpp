@@ -26,10 +26,7 @@ static bool fromJSON(const json::Value &value, Measurement &measurement,
 } // namespace aoe::tuning
 
 namespace aoe::host {
-namespace {
 
-/// A function that holds a copy of `subgraph`, with its fixed operands as
-/// weights.
 std::string printAlone(ascend::SubgraphOp subgraph) {
   OpBuilder builder(subgraph.getContext());
   Location location = builder.getUnknownLoc();
@@ -53,21 +50,85 @@ std::string printAlone(ascend::SubgraphOp subgraph) {
   return text;
 }
 
+std::string formatMachine(const Machine &machine) {
+  return printed(json::Value(json::Object{{"name", machine.name},
+                                          {"lanes", machine.lanes},
+                                          {"registers", machine.registers},
+                                          {"l1", machine.l1Bytes},
+                                          {"l2", machine.l2Bytes},
+                                          {"l3", machine.l3Bytes},
+                                          {"threads", machine.threads}}));
+}
+
+Expected<Machine> parseMachine(StringRef text) {
+  json::Value value =
+      llvm::expectedToOptional(json::parse(text)).value_or(nullptr);
+  json::Path::Root root;
+  json::ObjectMapper mapper(value, root);
+  Machine machine{};
+  auto read = [&](StringLiteral name, int64_t &number, int64_t least,
+                  int64_t most) {
+    return mapper.map(name, number) && number >= least && number <= most;
+  };
+  constexpr int64_t leastCache = 1 << 10, mostCache = int64_t{1} << 36;
+  if (!mapper || !mapper.map("name", machine.name) ||
+      !read("lanes", machine.lanes, 4, 16) ||
+      !llvm::isPowerOf2_64(machine.lanes) ||
+      !read("registers", machine.registers, 16, 32) ||
+      !read("l1", machine.l1Bytes, leastCache, mostCache) ||
+      !read("l2", machine.l2Bytes, leastCache, mostCache) ||
+      !read("l3", machine.l3Bytes, leastCache, mostCache) ||
+      !read("threads", machine.threads, 1, 1024))
+    return makeError("'{}' describes no processor that we know", text);
+  return machine;
+}
+
+namespace {
+
+Error start(Worker &worker, int64_t threads) {
+  if (worker.process && worker.threads == threads)
+    return Error::success();
+  worker.threads = threads;
+  return ChildProcess::spawn(findSiblingProgram(workerProgram))
+      .moveInto(worker.process);
+}
+
+template <typename Answer>
+Expected<Answer> ask(Worker &worker, json::Object request,
+                     double timeoutSeconds) {
+  request["threads"] = worker.threads;
+  request["compilers"] = worker.compilers;
+  AOE_TRY(std::string answer,
+          worker.process->ask(printed(json::Value(std::move(request))),
+                              timeoutSeconds, worker.isOverdue));
+  if constexpr (std::is_same_v<Answer, json::Value>)
+    return json::parse(answer);
+  else
+    return json::parse<Answer>(answer);
+}
+
+std::string describeToolchain() {
+  return "aoe-mlir " AOE_VERSION ", LLVM " LLVM_VERSION_STRING;
+}
+
 class WorkerRunner final : public Runner {
 public:
   WorkerRunner(std::string graph, Machine machine, double operations,
-               std::unique_ptr<ChildProcess> &worker)
+               Worker &worker)
       : graph(std::move(graph)), machine(std::move(machine)), worker(worker),
         // The reference interpreter is some hundred times slower than a kernel.
         timeoutSeconds(60 + operations * 50e-9) {}
 
   Expected<std::vector<Measurement>> measure(ArrayRef<Schedule> schedules,
                                              Effort effort) override {
-    AOE_CHECK(startWorker());
-    Expected<std::vector<Measurement>> results = ask(schedules, effort);
+    AOE_CHECK(start(worker, machine.threads));
+    Expected<std::vector<Measurement>> results =
+        measureTogether(schedules, effort);
     if (results)
       return results;
-    worker.reset();
+    worker.process.reset();
+    if (worker.isOverdue())
+      return results;
     std::string failure = toString(results.takeError());
     if (schedules.size() == 1)
       return std::vector<Measurement>{{{}, failure}};
@@ -81,29 +142,21 @@ public:
   }
 
   std::string getDevice() const override { return machine.describe(); }
-  std::string getToolchain() const override {
-    return "aoe-mlir " AOE_VERSION ", LLVM " LLVM_VERSION_STRING;
-  }
+  std::string getToolchain() const override { return describeToolchain(); }
 
 private:
-  Error startWorker() {
-    if (worker)
-      return Error::success();
-    return ChildProcess::spawn(findSiblingProgram(workerProgram))
-        .moveInto(worker);
-  }
-
-  Expected<std::vector<Measurement>> ask(ArrayRef<Schedule> schedules,
-                                         Effort effort) {
+  Expected<std::vector<Measurement>>
+  measureTogether(ArrayRef<Schedule> schedules, Effort effort) {
     json::Array list;
     for (const Schedule &schedule : schedules)
       list.push_back(toJson(schedule));
-    json::Value request = json::Object{{"graph", graph},
-                                       {"threads", machine.threads},
-                                       {"schedules", std::move(list)},
-                                       {"confirm", effort == Effort::Confirm}};
-    AOE_TRY(std::string answer, worker->ask(printed(request), timeoutSeconds));
-    AOE_TRY(auto results, json::parse<std::vector<Measurement>>(answer));
+    AOE_TRY(auto results,
+            ask<std::vector<Measurement>>(
+                worker,
+                json::Object{{"graph", graph},
+                             {"schedules", std::move(list)},
+                             {"confirm", effort == Effort::Confirm}},
+                timeoutSeconds));
     if (results.size() != schedules.size())
       return makeError("the worker answered for {} of {} schedules",
                        results.size(), schedules.size());
@@ -112,17 +165,68 @@ private:
 
   std::string graph;
   Machine machine;
-  std::unique_ptr<ChildProcess> &worker;
+  Worker &worker;
   double timeoutSeconds;
+};
+
+class HostStation final : public Station {
+public:
+  HostStation(int64_t threads, int64_t compilers, double maxBytes)
+      : machine(Machine::detect(threads)), maxBytes(maxBytes),
+        worker{compilers, [this] { return isOverdue(); }} {}
+
+  StationInfo describe() const override {
+    return {targetName.str(), formatMachine(machine), machine.describe(),
+            describeToolchain()};
+  }
+
+  /// The key comes from outside, so it is read in the worker too.
+  Expected<std::unique_ptr<Runner>> createRunner(StringRef key) override {
+    Machine used = machine;
+    StringRef target = key.split("; ").second.split("; ").first;
+    if (StringRef count = target.rsplit(", ").second;
+        count.consumeInteger(10, used.threads) || used.threads < 1 ||
+        used.threads > machine.threads ||
+        target != fmt::format("{} {}", targetName.str(), used.describe()))
+      return makeError("the key is for '{}', but this is a {} {}", target,
+                       targetName.str(), machine.describe());
+    AOE_CHECK(start(worker, used.threads));
+    constexpr double timeoutSeconds = 60;
+    Expected<json::Value> answer = ask<json::Value>(
+        worker,
+        json::Object{{"key", toValidUtf8(key)}, {"max_bytes", maxBytes}},
+        timeoutSeconds);
+    if (!answer) {
+      worker.process.reset();
+      return answer.takeError();
+    }
+    json::Path::Root root;
+    json::ObjectMapper mapper(*answer, root);
+    std::string graph;
+    double operations = 0;
+    if (!mapper || !mapper.map("graph", graph) ||
+        !mapper.map("operations", operations))
+      return makeError("{}", answer->getAsString().value_or("no answer"));
+    return host::createRunner(graph, operations, used, worker);
+  }
+
+private:
+  Machine machine;
+  double maxBytes;
+  Worker worker;
 };
 
 } // namespace
 
-std::unique_ptr<Runner> createRunner(ascend::SubgraphOp subgraph,
-                                     const Machine &machine, double operations,
-                                     std::unique_ptr<ChildProcess> &worker) {
-  return std::make_unique<WorkerRunner>(printAlone(subgraph), machine,
-                                        operations, worker);
+std::unique_ptr<Runner> createRunner(std::string graph, double operations,
+                                     const Machine &machine, Worker &worker) {
+  return std::make_unique<WorkerRunner>(std::move(graph), machine, operations,
+                                        worker);
+}
+
+std::unique_ptr<Station> createHostStation(int64_t threads, int64_t compilers,
+                                           double maxBytes) {
+  return std::make_unique<HostStation>(threads, compilers, maxBytes);
 }
 
 } // namespace aoe::host

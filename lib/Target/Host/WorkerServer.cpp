@@ -1,8 +1,11 @@
+#include "Worker.h"
+
 #include "aoe/Support/Text.h"
 #include "aoe/Target/Host/Bench.h"
 #include "aoe/Target/Host/HostTarget.h"
 
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/Parallel.h"
 
 #include <iostream>
 
@@ -13,9 +16,12 @@ namespace json = llvm::json;
 namespace aoe::host {
 namespace {
 
+/// It asks either for the graph of a key, or for a graph's times.
 struct Request {
+  int64_t threads = 1, compilers = 0;
+  std::string key;
+  double maxBytes = 0;
   std::string graph;
-  int64_t threads = 1;
   std::vector<Schedule> schedules;
   bool confirms = false;
 };
@@ -23,8 +29,13 @@ struct Request {
 // NOLINTNEXTLINE(readability-identifier-naming): LLVM finds it by this name.
 bool fromJSON(const json::Value &value, Request &request, json::Path path) {
   json::ObjectMapper mapper(value, path);
-  return mapper && mapper.map("graph", request.graph) &&
-         mapper.map("threads", request.threads) &&
+  if (!mapper || !mapper.map("threads", request.threads) ||
+      !mapper.map("compilers", request.compilers) ||
+      !mapper.mapOptional("key", request.key))
+    return false;
+  if (!request.key.empty())
+    return mapper.map("max_bytes", request.maxBytes);
+  return mapper.map("graph", request.graph) &&
          mapper.map("schedules", request.schedules) &&
          mapper.map("confirm", request.confirms);
 }
@@ -37,6 +48,10 @@ public:
   }
 
   json::Value answer(const Request &request) {
+    if (!request.key.empty()) {
+      Expected<json::Value> task = readKey(request);
+      return task ? *task : toValidUtf8(toString(task.takeError()));
+    }
     Expected<Bench &> bench = getBench(request.graph);
     std::vector<Measurement> measurements =
         bench ? bench->measure(
@@ -53,6 +68,15 @@ public:
   }
 
 private:
+  Expected<json::Value> readKey(const Request &request) {
+    OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(&context));
+    AOE_TRY(ascend::SubgraphOp subgraph,
+            buildFromKey(request.key, machine, request.maxBytes, *module));
+    AOE_TRY(KernelSpec spec, readKernelSpec(subgraph));
+    return json::Object{{"graph", printAlone(subgraph)},
+                        {"operations", countOperations(spec)}};
+  }
+
   /// Benches are kept, since the reference costs more than many trials do.
   Expected<Bench &> getBench(const std::string &graph) {
     if (auto found = benches.find(graph); found != benches.end())
@@ -86,8 +110,10 @@ Error serveMeasurements() {
   std::optional<Server> server;
   for (std::string line; std::getline(std::cin, line);) {
     AOE_TRY(Request request, json::parse<Request>(line));
-    if (!server)
+    if (!server) {
+      llvm::parallel::strategy = llvm::hardware_concurrency(request.compilers);
       server.emplace(request.threads);
+    }
     llvm::outs() << server->answer(request) << '\n';
     llvm::outs().flush();
   }

@@ -19,7 +19,8 @@ public:
   /// Calls `action` while no other process edits the folder, and saves what it
   /// changed.
   static Error edit(llvm::StringRef folder,
-                    llvm::function_ref<Error(BankFolder &)> action);
+                    llvm::function_ref<Error(BankFolder &)> action,
+                    bool isShared = false);
 
   enum class Owner : uint8_t { Nobody, Others, OurPrediction, OurMeasurement };
 
@@ -53,16 +54,20 @@ private:
     std::string original;
   };
 
-  explicit BankFolder(llvm::StringRef folder) : folder(folder) {}
+  BankFolder(llvm::StringRef folder, bool isShared)
+      : folder(folder), isShared(isShared) {}
   static std::vector<Line> splitLines(llvm::StringRef contents);
   static void append(File &file, Line line);
   Owner findOwner(llvm::StringRef name, const Line &line) const;
   Expected<File *> open(llvm::StringRef name);
   Error readLedger();
   Error writeLedger(const std::set<Entry> &entries) const;
+  Error replace(llvm::StringRef path, llvm::StringRef contents) const;
   Error save() const;
+  void share() const;
 
   std::string folder;
+  bool isShared;
   std::set<Entry> originalLedger, ledger;
   std::map<std::string, File> files;
 };
@@ -81,6 +86,8 @@ struct ExportOptions {
   std::string bank, output;
   /// Whether to export predictions of a kind that no device has checked.
   bool exportsUnchecked = false;
+  /// Whether every user may write the files.
+  bool isShared = false;
 };
 
 /// Writes each tiling that is safe and shadows nothing better, and withdraws
@@ -93,7 +100,7 @@ Expected<std::vector<std::string>> exportTilings(const Chip &chip,
 /// Why a prediction with such a trait is not exported.
 std::string describeUnchecked(llvm::StringRef trait);
 
-/// The key in our bank of a plain MatMul.
+/// The key in our bank of a plain MatMul. `chip` is from `getKeyName`.
 std::string formatMatMulKey(llvm::StringRef chip, const CubeProblem &problem);
 
 /// Its operands as they are stored, as in "128x768xf16".

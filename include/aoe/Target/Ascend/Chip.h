@@ -37,12 +37,14 @@ struct Chip {
   /// Whether the constants were fitted to this chip or to its close kin.
   bool isCalibrated = true;
   Constants constants;
+  /// Further cube cores that the chip has, but that kernels may not use.
+  int64_t idleCores = 0;
 
   double getCyclesPerUs() const {
     return double(megahertz) * constants.clockRatio;
   }
   double getMemoryBytesPerUs() const {
-    return double(memoryRate * cubeCores * megahertz) *
+    return double(memoryRate * (cubeCores + idleCores) * megahertz) *
            constants.memoryEfficiency;
   }
   /// For 16-bit types, counting a multiply-add as two.
@@ -67,6 +69,14 @@ Expected<Chip> parseChipFile(llvm::StringRef text, const Chip *fallback);
 /// for the file to name another chip, unless `isNameAutomatic`.
 Expected<Chip> resolveChip(llvm::StringRef name, llvm::StringRef file,
                            bool isNameAutomatic = false);
+
+/// `chip` as ATC sees it with `--aicore_num`; 0 leaves it all its cores.
+Expected<Chip> limitCores(Chip chip, int64_t cubeCores);
+
+/// The chip in a task's key, as in "Ascend910B2" or "Ascend910B2, 8 cores".
+std::string getKeyName(const Chip &chip);
+/// The chip's name and its limit, or 0, from such a text.
+std::pair<llvm::StringRef, int64_t> parseKeyName(llvm::StringRef text);
 
 /// Takes the constants that such a file has for `chip` or for its family.
 Error applyConstants(llvm::StringRef text, Chip &chip);

@@ -31,12 +31,15 @@ public:
   Expected<tuning::Measurement> run(const Chip &chip,
                                     const CubeProblem &problem,
                                     const std::optional<CubeTiling> &tiling,
-                                    int64_t samples) const;
+                                    int64_t samples,
+                                    llvm::function_ref<bool()> isOverdue) const;
 
 private:
   Device(int64_t number, double timeoutSeconds)
       : number(number), timeoutSeconds(timeoutSeconds) {}
-  Expected<llvm::json::Object> ask(llvm::json::Object request) const;
+  Expected<llvm::json::Object>
+  ask(llvm::json::Object request,
+      llvm::function_ref<bool()> isOverdue = nullptr) const;
 
   int64_t number;
   double timeoutSeconds;
@@ -47,10 +50,10 @@ private:
 /// `aclnnMatmul` takes no bias, and no blocked operand.
 bool isMeasurable(const CubeProblem &problem);
 
-/// `device` and `chip` must outlive the runner.
-std::unique_ptr<tuning::Runner> createDeviceRunner(const Device &device,
-                                                   const Chip &chip,
-                                                   const CubeProblem &problem);
+/// It refuses a product whose tensors exceed `maxBytes`.
+std::unique_ptr<tuning::Station>
+createDeviceStation(std::unique_ptr<Device> device, const Chip &chip,
+                    double maxBytes = INFINITY);
 
 /// The body of `aoe-device-worker`: answers one request on standard input.
 int serveDeviceRequest();

@@ -16,6 +16,11 @@ void registerHostTarget();
 TaskIdentity identifyHostTask(ascend::SubgraphOp subgraph,
                               const Machine &machine);
 
+/// This machine, for a tuner elsewhere. It takes keys of up to `threads`, and
+/// refuses a task whose tensors exceed `maxBytes`.
+std::unique_ptr<tuning::Station>
+createHostStation(int64_t threads, int64_t compilers, double maxBytes);
+
 /// The worker's main loop: answers each request on standard input until it
 /// ends.
 Error serveMeasurements();

@@ -110,14 +110,15 @@ Expected<std::vector<std::string>> exportTilings(const Chip &chip,
     return reasons;
   AOE_TRY(std::set<int64_t> vendorIds,
           findVendorIds(getRuntimeKbName(chip), options.bank));
-  AOE_CHECK(BankFolder::edit(options.output, [&](BankFolder &folder) -> Error {
+  auto placeAll = [&](BankFolder &folder) -> Error {
     Exporter exporter(chip, folder, vendorIds, options.exportsUnchecked);
     for (bool isMeasured : {true, false})
       for (auto [offer, reason] : llvm::zip(offers, reasons))
         if (offer.isMeasured == isMeasured)
           AOE_CHECK(exporter.place(offer).moveInto(reason));
     return Error::success();
-  }));
+  };
+  AOE_CHECK(BankFolder::edit(options.output, placeAll, options.isShared));
   return reasons;
 }
 

@@ -3,6 +3,7 @@
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Text.h"
 #include "aoe/Target/Ascend/RuntimeKb.h"
+#include "aoe/Tuning/Bank.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -24,28 +25,43 @@ static Expected<std::string> readIfPresent(StringRef path) {
   return file->getBuffer().str();
 }
 
-static Error replace(StringRef path, StringRef contents) {
+Error BankFolder::replace(StringRef path, StringRef contents) const {
   if (contents.empty()) {
     if (std::error_code code = fs::remove(path))
       return makeError("cannot remove '{}': {}", path, code.message());
     return Error::success();
   }
   AOE_CHECK(createFolder(llvm::sys::path::parent_path(path)));
-  using enum fs::perms;
   llvm::ErrorOr<fs::perms> existing = fs::getPermissions(path);
-  return writeFile(path, contents,
-                   existing ? *existing
-                            : owner_read | owner_write | group_read);
+  return writeFileDurably(
+      path, contents, existing ? *existing : tuning::getBankFileMode(isShared));
+}
+
+/// Only their owner can change a mode, so failures are no error.
+void BankFolder::share() const {
+  using llvm::sys::path::parent_path;
+  fs::perms mode = tuning::getBankFileMode(/*isShared=*/true);
+  std::ignore = fs::setPermissions(joinPath(folder, ledgerName), mode);
+  for (const std::string &name : llvm::make_first_range(files)) {
+    std::string path = getRuntimeKbPath(folder, name);
+    std::ignore = fs::setPermissions(path, mode);
+    for (StringRef above : {parent_path(path), parent_path(parent_path(path))})
+      std::ignore = fs::setPermissions(above, fs::all_all);
+  }
 }
 
 Error BankFolder::edit(StringRef folder,
-                       llvm::function_ref<Error(BankFolder &)> action) {
-  AOE_CHECK(createFolder(folder));
+                       llvm::function_ref<Error(BankFolder &)> action,
+                       bool isShared) {
+  AOE_CHECK(tuning::createBankFolder(folder, isShared));
   return withFolderLocked(folder, [&]() -> Error {
-    BankFolder bank(folder);
+    BankFolder bank(folder, isShared);
     AOE_CHECK(bank.readLedger());
     AOE_CHECK(action(bank));
-    return bank.save();
+    AOE_CHECK(bank.save());
+    if (isShared)
+      bank.share();
+    return Error::success();
   });
 }
 

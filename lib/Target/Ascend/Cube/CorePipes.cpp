@@ -127,9 +127,10 @@ private:
       // time.
       double crowding =
           operand.isKContiguous ? std::max(64 / padded(rows) - 1, 0.0) : 0;
-      cycles *= 1 + collision * collision *
-                        ratio(tiling.usedCoreNum, chip.cubeCores) *
-                        (c.channelConflict + crowding * c.channelCrowding);
+      cycles *=
+          1 + collision * collision *
+                  ratio(tiling.usedCoreNum, chip.cubeCores + chip.idleCores) *
+                  (c.channelConflict + crowding * c.channelCrowding);
     }
     // The last load along each axis is shorter.
     double count = std::ceil(operand.size / span) * std::ceil(unit.k / depth);

@@ -114,7 +114,8 @@ private:
     return predictPipes(chip, problem, tiling, unit);
   }
   double occupy(double units) const {
-    return units / std::ceil(units / cores) / double(chip.cubeCores);
+    return units / std::ceil(units / cores) /
+           double(chip.cubeCores + chip.idleCores);
   }
 
   static llvm::StringRef describeCores(const Work &work) {

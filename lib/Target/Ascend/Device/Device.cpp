@@ -26,12 +26,13 @@ static std::string findLockFile(int64_t number) {
                   fmt::format("aoe-mlir-device-{}.lock", number));
 }
 
-Expected<json::Object> Device::ask(json::Object request) const {
+Expected<json::Object> Device::ask(json::Object request,
+                                   llvm::function_ref<bool()> isOverdue) const {
   request["device"] = number;
   AOE_TRY(auto worker,
           ChildProcess::spawn(findSiblingProgram("aoe-device-worker")));
-  Expected<std::string> line =
-      worker->ask(printed(json::Value(std::move(request))), timeoutSeconds);
+  Expected<std::string> line = worker->ask(
+      printed(json::Value(std::move(request))), timeoutSeconds, isOverdue);
   if (!line)
     return json::Object{{"failure", toString(line.takeError())}};
   AOE_TRY(json::Value answer, json::parse(*line));
@@ -70,7 +71,8 @@ Device::open(int64_t number, double timeoutSeconds, bool isOptional) {
 
 Expected<tuning::Measurement>
 Device::run(const Chip &chip, const CubeProblem &problem,
-            const std::optional<CubeTiling> &tiling, int64_t samples) const {
+            const std::optional<CubeTiling> &tiling, int64_t samples,
+            llvm::function_ref<bool()> isOverdue) const {
   llvm::SmallString<128> scratch;
   if (std::error_code code = fs::createUniqueDirectory("aoe-trial", scratch))
     return makeError("cannot create a scratch bank: {}", code.message());
@@ -95,7 +97,10 @@ Device::run(const Chip &chip, const CubeProblem &problem,
                            {"bytes", problem.elementBytes},
                            {"bfloat", problem.isBfloat},
                            {"transpose_a", problem.transposeA},
-                           {"transpose_b", problem.transposeB}}));
+                           {"transpose_b", problem.transposeB}},
+              isOverdue));
+  if (isOverdue())
+    return makeError("the time for this request is up");
   tuning::Measurement measurement{
       {}, answer.getString("failure").value_or("").str()};
   json::Path::Root root;

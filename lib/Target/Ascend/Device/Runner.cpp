@@ -3,6 +3,7 @@
 
 #include "aoe/Target/Ascend/Device.h"
 
+#include "aoe/Target/Ascend/BankFolder.h"
 #include "aoe/Target/Ascend/Safety.h"
 
 using namespace aoe::tuning;
@@ -18,8 +19,8 @@ constexpr int64_t screenSamples = 9, confirmSamples = 25;
 class DeviceRunner final : public Runner {
 public:
   DeviceRunner(const Device &device, const Chip &chip,
-               const CubeProblem &problem)
-      : device(device), chip(chip), problem(problem),
+               const CubeProblem &problem, const Station &station)
+      : device(device), chip(chip), problem(problem), station(station),
         standard(getDefaultTiling(chip, problem)) {}
 
   Expected<std::string> findObstacle() override {
@@ -57,9 +58,7 @@ public:
     return results;
   }
 
-  std::string getDevice() const override {
-    return fmt::format("{}, device {}", chip.name, device.getNumber());
-  }
+  std::string getDevice() const override { return station.describe().device; }
   std::string getToolchain() const override { return device.getToolchain(); }
 
 private:
@@ -100,7 +99,8 @@ private:
         lastDefault.reset();
         return before;
       }
-      AOE_TRY(Measurement result, device.run(chip, problem, tiling, samples));
+      AOE_TRY(Measurement result,
+              device.run(chip, problem, tiling, samples, station.isOverdue));
       if (result.samplesUs.empty()) {
         lastDefault.reset();
         return result;
@@ -128,26 +128,61 @@ private:
   }
 
   Error runDefault() {
-    AOE_TRY(lastDefault,
-            device.run(chip, problem, std::nullopt, screenSamples));
+    AOE_TRY(lastDefault, device.run(chip, problem, std::nullopt, screenSamples,
+                                    station.isOverdue));
     return Error::success();
   }
 
   const Device &device;
   const Chip &chip;
   CubeProblem problem;
+  const Station &station;
   CubeTiling standard;
   std::optional<Measurement> lastDefault;
   double referenceUs = 0;
   std::map<Schedule, Measurement> screened;
 };
 
+class DeviceStation final : public Station {
+public:
+  DeviceStation(std::unique_ptr<Device> device, Chip chip, double maxBytes)
+      : device(std::move(device)), chip(std::move(chip)), maxBytes(maxBytes) {}
+
+  StationInfo describe() const override {
+    return {chip.name, formatHardware(chip),
+            fmt::format("{}, device {}", chip.name, device->getNumber()),
+            device->getToolchain(), device->getNumber()};
+  }
+
+  Expected<std::unique_ptr<Runner>> createRunner(llvm::StringRef key) override {
+    auto product = parseMatMulKey(key);
+    if (!product || product->first != chip.name ||
+        !isMeasurable(product->second))
+      return makeError(
+          "the key is not that of a MatMul without a bias on an {}", chip.name);
+    const CubeProblem &problem = product->second;
+    auto m = double(problem.m), n = double(problem.n), k = double(problem.k);
+    double bytes = (m * k + k * n + m * n) * double(problem.elementBytes);
+    if (std::min({m, n, k}) < 1)
+      return makeError("the product is empty");
+    if (bytes > maxBytes)
+      return makeError("its tensors take {:.0f} MiB, and the limit is {:.0f}",
+                       bytes / 0x1p20, maxBytes / 0x1p20);
+    return std::make_unique<DeviceRunner>(*device, chip, problem, *this);
+  }
+
+private:
+  std::unique_ptr<Device> device;
+  Chip chip;
+  double maxBytes;
+};
+
 } // namespace
 
-std::unique_ptr<Runner> createDeviceRunner(const Device &device,
-                                           const Chip &chip,
-                                           const CubeProblem &problem) {
-  return std::make_unique<DeviceRunner>(device, chip, problem);
+std::unique_ptr<Station> createDeviceStation(std::unique_ptr<Device> device,
+                                             const Chip &chip,
+                                             double maxBytes) {
+  return std::make_unique<DeviceStation>(std::move(device), chip, maxBytes);
 }
 
 } // namespace aoe::npu
