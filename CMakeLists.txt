@@ -1,9 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
-project(aoe-mlir VERSION 0.1.0 LANGUAGES C CXX)
 
-option(AOE_BUILD_TESTS "Build the unit tests and configure lit" ON)
+# Clang 22 is the compiler that the project is tested with.
+find_program(AOE_CLANG clang-22)
+find_program(AOE_CLANGXX clang++-22)
+if(AOE_CLANG AND AOE_CLANGXX AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_C_COMPILER ${AOE_CLANG})
+  set(CMAKE_CXX_COMPILER ${AOE_CLANGXX})
+endif()
+project(aoe-mlir VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Auto-tuner and performance advisor for Huawei Ascend NPUs")
+
+option(AOE_BUILD_TESTS "Build the unit tests and configure lit" ${PROJECT_IS_TOP_LEVEL})
 option(AOE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(AOE_FUZZ "Build with ASan, UBSan and libFuzzer's instrumentation" OFF)
+set(AOE_SANITIZERS "" CACHE STRING "As for -fsanitize, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -27,17 +37,24 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 
 if(AOE_FUZZ)
-  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  set(AOE_SANITIZERS address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+if(AOE_SANITIZERS)
+  add_compile_options(-fsanitize=${AOE_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${AOE_SANITIZERS})
 endif()
 
+include(cmake/AoeInstall.cmake)
 include(cmake/AoeLibrary.cmake)
 include(cmake/AoeTableGen.cmake)
 
 add_subdirectory(include/aoe)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(share)
 if(AOE_BUILD_TESTS)
   add_subdirectory(test)
   add_subdirectory(benchmarks)
 endif()
+include(cmake/AoePackage.cmake)

@@ -1,16 +1,17 @@
 # Flags and include paths that all of our code shares.
-add_library(AoeOptions INTERFACE)
-target_include_directories(AoeOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(AoeOptions SYSTEM INTERFACE
+add_library(AoeCompileOptions INTERFACE)
+target_include_directories(AoeCompileOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(AoeCompileOptions SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
-target_compile_options(AoeOptions INTERFACE
+target_compile_options(AoeCompileOptions INTERFACE
   -fno-exceptions -Wall -Wextra -Wno-missing-field-initializers
   $<$<BOOL:${AOE_WARNINGS_AS_ERRORS}>:-Werror>
   # Predictions must not depend on whether the machine fuses multiply-adds.
   -ffp-contract=off)
-target_compile_definitions(AoeOptions INTERFACE
+target_compile_definitions(AoeCompileOptions INTERFACE
   AOE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(AoeOptions INTERFACE LLVM fmt::fmt Threads::Threads)
+add_library(AoeOptions INTERFACE)
+target_link_libraries(AoeOptions INTERFACE AoeCompileOptions LLVM fmt::fmt Threads::Threads)
 
 # MLIR's core headers are most of each file's compile time, so parse them once.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
@@ -39,4 +40,11 @@ endfunction()
 
 function(aoe_use_onnx name)
   target_link_libraries(${name} PRIVATE onnx_proto protobuf::libprotobuf)
+endfunction()
+
+# Writes a file's text as a C++ string, so that programs need no file at run time.
+function(aoe_embed file include)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT ${include} CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
 endfunction()

@@ -22,6 +22,7 @@ for feature, is_present in {
     "numpy": importlib.util.find_spec("numpy") is not None,
     "onnx": importlib.util.find_spec("onnx") is not None,
     "chromium": shutil.which("chromium") is not None,
+    "unsanitized": not config.sanitizers,
     "onnx-cases": os.path.isdir(ONNX_CASES),
 }.items():
     if is_present:

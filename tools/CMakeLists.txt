@@ -1,16 +1,18 @@
 # glibc's allocator scatters a large graph, and passes then slow down faster than
 # the graph grows. Sanitizers bring an allocator of their own.
 find_library(AOE_JEMALLOC jemalloc)
-if(NOT AOE_JEMALLOC OR AOE_FUZZ)
+if(NOT AOE_JEMALLOC OR AOE_SANITIZERS)
   set(AOE_JEMALLOC "")
 endif()
 
-foreach(tool aoe-advisor aoe-bank aoe-device-worker aoe-host-worker aoe-opt aoe-run aoe-server
+foreach(tool aoe aoe-advisor aoe-bank aoe-device-worker aoe-host-worker aoe-opt aoe-run aoe-server
     aoe-translate)
   add_executable(${tool} ${tool}.cpp)
   target_link_libraries(${tool} PRIVATE AoeDriver)
   aoe_use_mlir(${tool})
+  aoe_install_program(${tool})
 endforeach()
+target_link_libraries(aoe PRIVATE AoeFlow ${AOE_JEMALLOC})
 target_link_libraries(aoe-opt PRIVATE ${AOE_JEMALLOC})
 target_link_libraries(aoe-translate PRIVATE ${AOE_JEMALLOC})
 # It starts once for each trial, and uses nothing of MLIR.
@@ -19,3 +21,4 @@ target_link_options(aoe-device-worker PRIVATE LINKER:--as-needed)
 target_link_libraries(aoe-advisor PRIVATE $<TARGET_NAME_IF_EXISTS:AoeAdvisor> ${AOE_JEMALLOC})
 add_custom_command(TARGET aoe-advisor POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink aoe-advisor $<TARGET_FILE_DIR:aoe-advisor>/ma-advisor)
+target_link_libraries(aoe-server PRIVATE AoeServer)

@@ -58,8 +58,8 @@ Session::Session(StringRef path) : path(path) {
   });
 }
 
-LogicalResult Session::load() {
-  module = importGraphFile(path, context);
+LogicalResult Session::load(PinChooser pins) {
+  module = importGraphFile(path, context, pins);
   return success(bool(module));
 }
 

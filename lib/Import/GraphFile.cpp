@@ -35,7 +35,8 @@ static Error addText(Workload &workload, FileFormat format, StringRef text,
   return workload.addGraph(model);
 }
 
-static Imported importBuffer(llvm::MemoryBufferRef file, MLIRContext &context) {
+static Imported importBuffer(llvm::MemoryBufferRef file, MLIRContext &context,
+                             PinChooser pins) {
   StringRef path = file.getBufferIdentifier();
   if (isBytecode(file))
     return importMlir(file.getBuffer(), path, context);
@@ -51,7 +52,7 @@ static Imported importBuffer(llvm::MemoryBufferRef file, MLIRContext &context) {
         "this is a ZIP archive, such as a workbook or a PyTorch checkpoint; "
         "save a table as CSV, and export a model as ONNX");
   if (format == FileFormat::Onnx || format == FileFormat::OtherBinary)
-    return importOnnx(file, context);
+    return importOnnx(file, context, pins);
 
   AOE_TRY(auto text, decodeText(file.getBuffer()));
   if (format != FileFormat::OtherText) {
@@ -70,10 +71,11 @@ static Imported importBuffer(llvm::MemoryBufferRef file, MLIRContext &context) {
   return module;
 }
 
-static Imported importPath(StringRef path, MLIRContext &context) {
+static Imported importPath(StringRef path, MLIRContext &context,
+                           PinChooser pins) {
   if (!llvm::sys::fs::is_directory(path)) {
     AOE_TRY(auto file, readFile(path));
-    return importBuffer({file->getBuffer(), path}, context);
+    return importBuffer({file->getBuffer(), path}, context, pins);
   }
   Workload workload(context);
   AOE_CHECK(addFolder(workload, path, context));
@@ -92,13 +94,14 @@ static OwningOpRef<ModuleOp> report(function_ref<Imported()> import,
   return nullptr;
 }
 
-OwningOpRef<ModuleOp> importGraphFile(StringRef path, MLIRContext &context) {
-  return report([&] { return importPath(path, context); }, context);
+OwningOpRef<ModuleOp> importGraphFile(StringRef path, MLIRContext &context,
+                                      PinChooser pins) {
+  return report([&] { return importPath(path, context, pins); }, context);
 }
 
 OwningOpRef<ModuleOp> importGraphBuffer(llvm::MemoryBufferRef file,
                                         MLIRContext &context) {
-  return report([&] { return importBuffer(file, context); }, context);
+  return report([&] { return importBuffer(file, context, nullptr); }, context);
 }
 
 } // namespace aoe

@@ -94,7 +94,7 @@ private:
     Graph graph = originals.front();
     auto source = module->getAttrOfType<SourceAttr>(attr::source);
     bool isNeeded = isChanged(graph) || hasKeptOperators(graph);
-    if (!isNeeded && !(source && source.getFormat() == "onnx"))
+    if (!isNeeded && !(source && source.getOpset() > 0))
       return Error::success();
     AOE_CHECK(createFolder(*folder));
     std::string path = joinPath(*folder, "optimized.onnx");

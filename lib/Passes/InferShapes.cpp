@@ -1,9 +1,9 @@
 #include "Steps.h"
 
-#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/Constants.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/ShapeAnalysis.h"
 #include "aoe/Passes/PassSupport.h"
 #include "aoe/Reference/Interpreter.h"

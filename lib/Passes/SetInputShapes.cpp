@@ -44,6 +44,7 @@ public:
         llvm::map_range(given, std::mem_fn(&InputShape::name)));
 
     std::string failure;
+    std::map<std::string, FailedGears> byNode;
     bool hasClone = false;
     for (const Extents &gear : plan.gears) {
       Expected<Graph> clone =
@@ -54,11 +55,15 @@ public:
       if (clone)
         continue;
       failure = toString(clone.takeError());
-      warnings.push_back(SuggestionAttr::get(
-          builder.getContext(), "gear-fails", builder.getArrayAttr({}), 0,
-          fmt::format("The gear {} is not tuned, and ATC would refuse it: {}",
-                      formatGear(gear), failure)));
+      // Gears that fail at one node differ only in the sizes after its name.
+      FailedGears &failed =
+          byNode[StringRef(failure).rsplit("': ").first.str()];
+      failed.gears.push_back(formatGear(gear));
+      if (failed.cause.empty())
+        failed.cause = failure;
     }
+    for (const FailedGears &failed : llvm::make_second_range(byNode))
+      warnings.push_back(describe(failed));
     if (hasClone)
       return Error::success();
     auto hazard = cast<SuggestionAttr>(warnings[firstHazard]);
@@ -78,6 +83,22 @@ public:
   SmallVector<Attribute> warnings;
 
 private:
+  struct FailedGears {
+    std::vector<std::string> gears;
+    /// That of the first.
+    std::string cause;
+  };
+
+  SuggestionAttr describe(const FailedGears &failed) {
+    bool isOne = failed.gears.size() == 1;
+    return SuggestionAttr::get(
+        builder.getContext(), "gear-fails", builder.getArrayAttr({}), 0,
+        fmt::format("The {0} {1} {2} not tuned, and ATC would refuse {3}: {4}. "
+                    "Leave {3} out, or make that node accept {3}.",
+                    isOne ? "gear" : "gears", fmt::join(failed.gears, " and "),
+                    isOne ? "is" : "are", isOne ? "it" : "them", failed.cause));
+  }
+
   /// Looks at the graph with every axis open whose size the user chooses.
   SmallVector<SuggestionAttr>
   findHazards(Graph graph, std::vector<InputShape> shapes,

@@ -69,6 +69,7 @@ class Graph:
 
     def declare(self, name, dtype, shape):
         self.inputs.append(helper.make_tensor_value_info(name, code_of(dtype), shape))
+        return Value(self, name)
 
     def constant(self, array, overridable=False):
         if type(array) in (int, float):

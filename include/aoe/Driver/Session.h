@@ -1,6 +1,7 @@
 #ifndef AOE_DRIVER_SESSION_H
 #define AOE_DRIVER_SESSION_H
 
+#include "aoe/Import/Pins.h"
 #include "aoe/Support/Error.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -20,7 +21,7 @@ class Session {
 public:
   explicit Session(llvm::StringRef path);
 
-  mlir::LogicalResult load();
+  mlir::LogicalResult load(PinChooser pins = nullptr);
   mlir::ModuleOp getModule() { return *module; }
   mlir::MLIRContext &getContext() { return context; }
 

@@ -1,6 +1,8 @@
 #ifndef AOE_IMPORT_GRAPHFILE_H
 #define AOE_IMPORT_GRAPHFILE_H
 
+#include "aoe/Import/Pins.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -11,7 +13,8 @@ namespace aoe {
 /// folder of them. Reports a diagnostic and returns null on failure. "-" is
 /// standard input.
 mlir::OwningOpRef<mlir::ModuleOp> importGraphFile(llvm::StringRef path,
-                                                  mlir::MLIRContext &context);
+                                                  mlir::MLIRContext &context,
+                                                  PinChooser pins = nullptr);
 
 /// The same for a file in memory, whose identifier is its path.
 mlir::OwningOpRef<mlir::ModuleOp> importGraphBuffer(llvm::MemoryBufferRef file,

@@ -1,6 +1,7 @@
 #ifndef AOE_IMPORT_ONNX_H
 #define AOE_IMPORT_ONNX_H
 
+#include "aoe/Import/Pins.h"
 #include "aoe/Support/Error.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -13,7 +14,8 @@ namespace aoe {
 /// tensors become references into it, or into the files beside it. Reports a
 /// diagnostic and returns null on failure.
 mlir::OwningOpRef<mlir::ModuleOp> importOnnx(llvm::MemoryBufferRef file,
-                                             mlir::MLIRContext &context);
+                                             mlir::MLIRContext &context,
+                                             PinChooser pins = nullptr);
 
 struct NamedElements {
   std::string name;

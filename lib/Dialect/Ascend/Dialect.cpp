@@ -102,9 +102,10 @@ AscendDialect::verifyOperationAttribute(Operation *op,
           .Case(attr::aiCores,
                 isa<IntegerAttr>(value) &&
                     cast<IntegerAttr>(value).getType().isSignlessInteger(64))
+          .Case(attr::pinned, isArrayOf<StringAttr>(value))
           .Case(attr::observed, isObservation(value))
           .Cases({attr::compiled, attr::implied, attr::excerpt, attr::keepDtype,
-                  attr::fp32, attr::folded, attr::pinned},
+                  attr::fp32, attr::folded},
                  isa<UnitAttr>(value))
           .Case(attr::precision, isa<PrecisionAttr>(value))
           .Case(attr::origin, isa<OriginAttr>(value))

@@ -1,6 +1,7 @@
 #include "aoe/Dialect/Ascend/Graph.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Support/Text.h"
 
 #include "mlir/IR/PatternMatch.h"
@@ -141,7 +142,7 @@ void inlineSubgraphs(Graph graph) {
     inlineBody(rewriter, subgraph, subgraph.getBody(), subgraph.getOperands());
   });
   for (UnaryOp unary : llvm::to_vector(graph.getOps<UnaryOp>()))
-    if (unary.getKind() == UnaryKind::Identity &&
+    if (unary.getKind() == UnaryKind::Identity && !isPinned(unary) &&
         unary.getType() == unary.getInput().getType())
       rewriter.replaceOp(unary, unary.getInput());
 }

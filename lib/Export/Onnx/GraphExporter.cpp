@@ -1,9 +1,9 @@
 #include "GraphExporter.h"
 
-#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/OnnxTypes.h"
 #include "aoe/Dialect/Ascend/OpaqueNode.h"
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 
 using namespace mlir;
 using namespace aoe::ascend;

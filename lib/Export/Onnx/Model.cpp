@@ -2,8 +2,8 @@
 
 #include "GraphExporter.h"
 
-#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Dialect/Ascend/Constants.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 
 using namespace mlir;
 using namespace aoe::ascend;
@@ -43,6 +43,19 @@ static void restoreSymbols(Graph graph, onnx::GraphProto &proto) {
   }
 }
 
+static void reservePinnedNames(Graph graph, ModelContext &context) {
+  graph.walk([&](Operation *op) {
+    if (!isPinned(op))
+      return;
+    context.nodeNames.try_emplace(getNodeNames(op).front(), 0);
+    for (auto [result, name] : llvm::zip(
+             op->getResults(), getListAttribute<StringAttr>(op, attr::pinned)))
+      if (!name.empty())
+        context.nameOf[result] =
+            ModelContext::makeUnique(context.valueNames, name);
+  });
+}
+
 int64_t getExportOpset(Graph graph) {
   auto source = graph->getParentOp()->getAttrOfType<SourceAttr>(attr::source);
   return source && source.getOpset() > 0 ? source.getOpset() : defaultOpset;
@@ -69,10 +82,7 @@ Error exportOnnx(Graph graph, StringRef path, int64_t maxInlineBytes,
         name && op.getNumResults() == 1)
       context.nameOf[op.getResult(0)] =
           ModelContext::makeUnique(context.valueNames, name);
-  graph.walk([&](Operation *op) {
-    if (isPinned(op))
-      context.nodeNames.try_emplace(getNodeNames(op).front(), 0);
-  });
+  reservePinnedNames(graph, context);
   for (BlockArgument input : graph.getArguments())
     context.nameOf[input] = ModelContext::makeUnique(
         context.valueNames, getInputName(graph, input.getArgNumber()));

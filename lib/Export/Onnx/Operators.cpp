@@ -132,7 +132,8 @@ private:
       curve = apply("Erf", apply("Div", {x, number(sqrt2)}));
     } else {
       std::string cube = apply("Mul", {x, apply("Mul", {x, x})});
-      std::string sum = apply("Add", {x, apply("Mul", {cube, number(0.044715)})});
+      std::string sum =
+          apply("Add", {x, apply("Mul", {cube, number(0.044715)})});
       curve = apply("Tanh", apply("Mul", {sum, number(sqrt2 * inv_sqrtpi)}));
     }
     apply("Mul",

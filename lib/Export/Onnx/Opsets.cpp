@@ -77,9 +77,10 @@ Operation *findOpsetObstacle(Graph graph, int64_t opset) {
   if (opset != getExportOpset(graph))
     graph.walk([&](ShapeFunctionOpInterface op) {
       auto opaque = dyn_cast<OpaqueOp>(*op);
-      bool isSpelled = opaque ? !opaque.getDomain().empty() ||
-                                    (isLowered ? canLower(opaque) : canRaise(opaque))
-                              : !isLowered || canLower(op.getOperation());
+      bool isSpelled =
+          opaque ? !opaque.getDomain().empty() ||
+                       (isLowered ? canLower(opaque) : canRaise(opaque))
+                 : !isLowered || canLower(op.getOperation());
       if (!isSpelled && !obstacle)
         obstacle = op;
     });

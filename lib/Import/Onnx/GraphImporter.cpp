@@ -3,6 +3,7 @@
 #include "NodeOrder.h"
 
 #include "aoe/Dialect/Ascend/Operators.h"
+#include "aoe/Dialect/Ascend/Pinned.h"
 #include "aoe/Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -243,6 +244,17 @@ LogicalResult GraphImporter::applyDeclaredTypes(Node &node) {
   return success();
 }
 
+static void markPinned(Node &node, Pin pin) {
+  for (Operation *op : node.created) {
+    SmallVector<StringRef> names;
+    if (op == node.created.back())
+      llvm::append_range(names, node.proto.output());
+    op->setAttr(attr::pinned, node.builder.getStrArrayAttr(names));
+    if (pin == Pin::NodeAndType)
+      op->setAttr(attr::keepDtype, node.builder.getUnitAttr());
+  }
+}
+
 LogicalResult GraphImporter::importNode(const onnx::NodeProto &proto) {
   if (proto.op_type() == "Constant" && proto.attribute_size() == 1 &&
       proto.attribute(0).has_t() && proto.output_size() == 1)
@@ -261,8 +273,16 @@ LogicalResult GraphImporter::importNode(const onnx::NodeProto &proto) {
     return emitError(location, "the model names no standard opset");
   Node node(proto, model.opsets.lookup(domainOf(proto)), inputs, builder,
             location, model.shapes);
-  if (!tryConvert(node) && failed(createOpaque(node)))
+  Pin pin = model.pins
+                ? model.pins({nameOfNode(proto), proto.op_type(),
+                              llvm::to_vector_of<StringRef>(proto.output())})
+                : Pin::None;
+  // A pinned node stays even if it does nothing.
+  if ((!tryConvert(node) || (pin != Pin::None && node.created.empty())) &&
+      failed(createOpaque(node)))
     return failure();
+  if (pin != Pin::None)
+    markPinned(node, pin);
   if (!node.created.empty() && failed(applyDeclaredTypes(node)))
     return failure();
   for (Operation *op : node.created) {

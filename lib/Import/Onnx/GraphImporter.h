@@ -4,6 +4,8 @@
 #include "Node.h"
 #include "Tensors.h"
 
+#include "aoe/Import/Pins.h"
+
 namespace aoe::onnx_import {
 
 /// What all graphs of one model share.
@@ -13,6 +15,7 @@ struct ModelContext {
   /// By domain; the standard one is "".
   llvm::StringMap<int64_t> opsets;
   ascend::ShapeAnalysis &shapes;
+  PinChooser pins;
   /// The names of the inputs, for which an initializer is only a default.
   llvm::StringSet<> overridable{};
 };

@@ -71,7 +71,7 @@ static void nameOutput(Graph graph, unsigned index,
 }
 
 static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
-                                 ModuleOp module) {
+                                 ModuleOp module, PinChooser pins) {
   llvm::SmallString<256> absolutePath(file);
   std::ignore = llvm::sys::fs::make_absolute(absolutePath);
   path::remove_dots(absolutePath);
@@ -86,7 +86,7 @@ static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
     return emitError(module.getLoc(), "the graph has no outputs");
 
   ShapeAnalysis shapes(*graph);
-  ModelContext model{path::parent_path(absolutePath).str(), {}, shapes};
+  ModelContext model{path::parent_path(absolutePath).str(), {}, shapes, pins};
   for (const onnx::OperatorSetIdProto &opset : proto.opset_import())
     model.opsets.try_emplace(opset.domain() == "ai.onnx" ? "" : opset.domain(),
                              opset.version());
@@ -111,7 +111,7 @@ static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
 }
 
 OwningOpRef<ModuleOp> importOnnx(llvm::MemoryBufferRef file,
-                                 MLIRContext &context) {
+                                 MLIRContext &context, PinChooser pins) {
   context.loadDialect<AscendDialect, func::FuncDialect>();
   Location nowhere = UnknownLoc::get(&context);
   Expected<onnx::ModelProto> proto = parseModel(file);
@@ -120,7 +120,7 @@ OwningOpRef<ModuleOp> importOnnx(llvm::MemoryBufferRef file,
     return nullptr;
   }
   OwningOpRef<ModuleOp> module = ModuleOp::create(nowhere);
-  if (failed(importModel(*proto, file.getBufferIdentifier(), *module)))
+  if (failed(importModel(*proto, file.getBufferIdentifier(), *module, pins)))
     return nullptr;
   return module;
 }

@@ -49,6 +49,7 @@ def Ascend_Dialect : Dialect {
     `ascend.model_file` | module | Where the optimised model was written
     `ascend.keep_dtype_file` | module | Where the list for ATC's `--keep_dtype` was written
     `ascend.keep_dtype` | op | It is on that list
+    `ascend.pinned` | op | One of ATC's flags names it, so it is never rewritten. Its results are exported under these names
     `ascend.fp32` | op | ATC leaves its fp32 tensors as they are
     `ascend.folded` | op | It reads only weights, and the optimised model holds its result
     `ascend.overridable` | op | It is the default of the graph input that has this name

@@ -6,6 +6,7 @@
 namespace aoe::ascend {
 
 namespace attr {
+/// The names that the source gave the op's results, if any.
 constexpr llvm::StringLiteral pinned = "ascend.pinned";
 } // namespace attr
 
