@@ -16,5 +16,6 @@ aoe_library(AoeDriver
   Rewrite.cpp
   RunModel.cpp
   Session.cpp
+  Stations.cpp
   TestData.cpp
   USES AoeExport AoeImport AoePasses AoeTargetAscend AoeTargetHost)

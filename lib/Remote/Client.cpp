@@ -17,11 +17,18 @@ using llvm::StringRef;
 using namespace aoe::tuning;
 namespace json = llvm::json;
 
-namespace aoe::tuning {
+namespace aoe::remote {
+namespace {
+
+/// What it may take to start the relay, and to reach a server.
+constexpr double patienceSeconds = 30;
+
+/// The messages Station and Measurement.
+struct Offer : StationInfo {};
+struct Times : Measurement {};
 
 // NOLINTBEGIN(readability-identifier-naming): LLVM finds them by this name.
-static bool fromJSON(const json::Value &value, StationInfo &info,
-                     json::Path path) {
+bool fromJSON(const json::Value &value, Offer &info, json::Path path) {
   json::ObjectMapper mapper(value, path);
   return mapper && mapper.map("target", info.target) &&
          mapper.map("hardware", info.hardware) &&
@@ -30,8 +37,7 @@ static bool fromJSON(const json::Value &value, StationInfo &info,
          mapper.map("number", info.number);
 }
 
-static bool fromJSON(const json::Value &value, Measurement &result,
-                     json::Path path) {
+bool fromJSON(const json::Value &value, Times &result, json::Path path) {
   json::ObjectMapper mapper(value, path);
   return mapper && mapper.map("samples_us", result.samplesUs) &&
          mapper.map("failure", result.failure) &&
@@ -40,14 +46,6 @@ static bool fromJSON(const json::Value &value, Measurement &result,
                       [](double us) { return us > 0 && std::isfinite(us); });
 }
 // NOLINTEND(readability-identifier-naming)
-
-} // namespace aoe::tuning
-
-namespace aoe::remote {
-namespace {
-
-/// What it may take to start the relay, and to reach a server.
-constexpr double patienceSeconds = 30;
 
 struct Credentials {
   std::string certificate, token;
@@ -153,11 +151,11 @@ private:
         return std::vector<Measurement>(
             schedules.size(),
             {{}, toString(station.link.fail("refused it: " + answer.message))});
-      std::vector<Measurement> results;
+      std::vector<Times> results;
       if (!answer.read("measurements", results) ||
           results.size() != schedules.size())
         return station.link.fail("gave times that make no sense");
-      return results;
+      return std::vector<Measurement>(results.begin(), results.end());
     }
 
     /// A key may ask for fewer threads than the station has.
@@ -194,7 +192,7 @@ private:
 struct Greeting {
   Address address;
   Link link;
-  std::vector<StationInfo> stations;
+  std::vector<Offer> stations;
   double requestSeconds = 0;
   /// Set if it did not answer.
   std::string absence;
@@ -293,7 +291,7 @@ Expected<Connections> connect(const ClientOptions &options,
   Connections connections;
   auto addStations = [&](Greeting &greeting,
                          const Credentials &credentials) -> Expected<bool> {
-    std::vector<StationInfo> &offered = greeting.stations;
+    std::vector<Offer> &offered = greeting.stations;
     if (!devices.isAutomatic) {
       for (int64_t number : devices.numbers)
         if (std::ranges::count(offered, number, &StationInfo::number) == 0)

@@ -61,6 +61,24 @@ static std::error_code writeAndRename(StringRef path, StringRef contents,
   return code;
 }
 
+/// Names the file only when it is whole, so that a kill leaves no part of one.
+/// Some file systems cannot do that.
+static bool writeNameless(const std::string &folder, StringRef path,
+                          StringRef contents, fs::perms permissions) {
+  int descriptor =
+      ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (descriptor < 0)
+    return false;
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
+  std::string temporary = (path + temporaryMark + "linked").str();
+  return !writeAndClear(stream, contents) &&
+         !fs::setPermissions(descriptor, permissions) &&
+         ::fsync(descriptor) == 0 &&
+         ::linkat(AT_FDCWD, fmt::format("/proc/self/fd/{}", descriptor).c_str(),
+                  AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) == 0 &&
+         !fs::rename(temporary, path);
+}
+
 std::string joinPath(StringRef folder, StringRef name) {
   llvm::SmallString<256> path(folder);
   llvm::sys::path::append(path, name);
@@ -153,9 +171,10 @@ Error writeFileDurably(StringRef path, StringRef contents,
                                         rest.consume_front(temporaryMark) &&
                                         rest.size() == randomPart.size())
       std::ignore = fs::remove(entry->path());
-  code = writeAndRename(resolved, contents, permissions, /*isDurable=*/true);
-  if (code)
-    return cannot("write", path, code);
+  if (!writeNameless(folder, resolved, contents, permissions))
+    if (std::error_code failure =
+            writeAndRename(resolved, contents, permissions, /*isDurable=*/true))
+      return cannot("write", path, failure);
   // The new name lasts only once the folder is on the disk too.
   if (int descriptor = ::open(folder.c_str(), O_RDONLY | O_CLOEXEC);
       descriptor >= 0) {

@@ -17,7 +17,8 @@
 // It does not answer for another chip, or for another cost model.
 // RUN: %{tune}='target=Ascend910B4 bank=bank' | not grep banked
 // RUN: sqlite3 bank/aoe_bank.sqlite "UPDATE records SET toolchain = 'older'"
-// RUN: %{tune}='target=Ascend910B3 bank=bank' | diff first.mlir -
+// RUN: %{tune}='target=Ascend910B3 bank=bank' -o again.mlir && diff <(grep -v ^module first.mlir) <(grep -v ^module again.mlir)
+// RUN: grep "its record differs in its cost model ('davinci-.*' here, 'older' there)" again.mlir
 
 // RUN: %{tune}='target=Ascend910B3 bank=none strategy=RL,GA seed=7' | grep 'baseM = 208'
 

@@ -1,8 +1,6 @@
 // Builds a task from its key. Only operators with a code generator have a
 // spelling here, and what is built must have the same key again.
 
-#include "Worker.h"
-
 #include "aoe/Dialect/Ascend/Operators.h"
 #include "aoe/Target/Host/HostTarget.h"
 

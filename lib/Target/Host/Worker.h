@@ -37,13 +37,6 @@ std::unique_ptr<tuning::Runner> createRunner(std::string graph,
                                              const Machine &machine,
                                              Worker &worker);
 
-/// The inverse of `identifyHostTask`: builds in `module` the subgraph whose key
-/// is `key`. Its tensors may take `maxBytes`.
-Expected<ascend::SubgraphOp> buildFromKey(llvm::StringRef key,
-                                          const Machine &machine,
-                                          double maxBytes,
-                                          mlir::ModuleOp module);
-
 /// All that schedules depend on, as one line of JSON.
 std::string formatMachine(const Machine &machine);
 /// The result cannot be compiled for.

@@ -30,7 +30,8 @@
 // RUN: aoe-run %s --profile --bench-seconds=0 | grep -E '[0-9.]+ +1  MatMul.5x12xf32, 12x9xf32. -> 5x9xf32'
 
 // A record is for one number of threads.
-// RUN: aoe-run %s --bank=bank --threads=1 --bench --bench-seconds=0 | grep '"scheduled_kernels": 0'
+// RUN: aoe-run %s --bank=bank --threads=1 --bench --bench-seconds=0 2> missed | grep '"scheduled_kernels": 0'
+// RUN: grep "note: node 'product': its task missed the bank: .* target ('host .*, 1 thread' here, 'host .*, 2 threads' there)" missed
 
 // A graph that was tuned for a chip still runs here.
 // RUN: aoe-opt %s --subgraph-tune='bank=none report=none' | aoe-run - --output-dir=ascend && diff -r untuned ascend

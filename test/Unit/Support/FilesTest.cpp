@@ -13,6 +13,22 @@ TEST(Files, WritesThroughALink) {
   EXPECT_EQ(contentsOf(folder / "real"), "new");
 }
 
+TEST(Files, ADurableWriteClearsUpAfterAKilledOne) {
+  TemporaryFolder folder;
+  for (const char *name :
+       {"file.tmp-1a2b3c", "file.tmp-of-the-user", "other.tmp-1a2b3c"})
+    ASSERT_EQ(messageOf(writeFile(folder / name, "half")), "");
+  ASSERT_EQ(messageOf(writeFileDurably(folder / "file", "whole",
+                                       llvm::sys::fs::owner_read)),
+            "");
+  EXPECT_EQ(contentsOf(folder / "file"), "whole");
+  EXPECT_EQ(*llvm::sys::fs::getPermissions(folder / "file"),
+            llvm::sys::fs::owner_read);
+  EXPECT_THAT(
+      must(listFiles(folder / "")),
+      testing::ElementsAre("file", "file.tmp-of-the-user", "other.tmp-1a2b3c"));
+}
+
 TEST(Files, RefusesARangePastTheEnd) {
   TemporaryFolder folder;
   ASSERT_EQ(messageOf(writeFile(folder / "data", "0123456789")), "");

@@ -3,6 +3,8 @@
 
 #include "aoe/Tuning/Tuner.h"
 
+#include <thread>
+
 using namespace aoe;
 using namespace aoe::test;
 using namespace aoe::tuning;
@@ -51,6 +53,28 @@ private:
   double noise;
   double drift = 1;
   Random random{1};
+};
+
+/// It breaks for good at its call number `lifetime`, counted over all tasks.
+class MortalRunner final : public Runner {
+public:
+  MortalRunner(Cost truth, int &calls, int lifetime)
+      : runner(std::move(truth), 0.005), calls(calls), lifetime(lifetime) {}
+
+  Expected<std::vector<Measurement>> measure(llvm::ArrayRef<Schedule> schedules,
+                                             Effort effort) override {
+    if (++calls >= lifetime)
+      return makeError("it broke at call {}", calls);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return runner.measure(schedules, effort);
+  }
+  std::string getDevice() const override { return runner.getDevice(); }
+  std::string getToolchain() const override { return runner.getToolchain(); }
+
+private:
+  ToyRunner runner;
+  int &calls;
+  int lifetime;
 };
 
 Task makeTask(const Cost &model, const Cost &truth = nullptr,
@@ -163,6 +187,128 @@ TEST(Tuner, StartsWhereTheModelSpendsItsTime) {
   EXPECT_FALSE(
       must(tune(tasks, nullptr, {1e6, {StrategyKind::Genetic}, 1})).isCutShort);
   EXPECT_THAT(order, testing::ElementsAre(30, 2, 1));
+}
+
+/// Five tasks, each with a runner of each lifetime.
+std::vector<Task> makeSharedTasks(llvm::ArrayRef<int> lifetimes,
+                                  std::vector<int> &calls) {
+  calls.assign(lifetimes.size(), 0);
+  std::vector<Task> tasks;
+  for (const char *key : {"a", "b", "c", "d", "e"}) {
+    Task &task = tasks.emplace_back(makeTask(bowlAt(3)));
+    task.key = key;
+    for (auto [count, lifetime] : llvm::zip(calls, lifetimes))
+      task.addRunner(
+          std::make_unique<MortalRunner>(bowlAt(6), count, lifetime));
+  }
+  return tasks;
+}
+
+TEST(Tuner, CarriesOnWhileOneRunnerLives) {
+  for (int lifetime : {1, 2, 5}) {
+    TemporaryFolder folder;
+    auto bank = must(Bank::open(folder / "bank"));
+    std::vector<int> calls;
+    TunerResult result =
+        must(tune(makeSharedTasks({lifetime, INT_MAX, INT_MAX}, calls),
+                  bank.get(), {1e6, {StrategyKind::Genetic}, 1}));
+    EXPECT_THAT(result.losses, testing::ElementsAre(fmt::format(
+                                   "it broke at call {}", lifetime)));
+    EXPECT_GT(std::min(calls[1], calls[2]), 0);
+    auto records = must(bank->list());
+    EXPECT_EQ(records.size(), 5U);
+    for (const auto &[key, record] : records)
+      EXPECT_EQ(record.schedule, (Schedule{{"a", 6}, {"b", 6}})) << key;
+  }
+}
+
+TEST(Tuner, KeepsTheTrialsOfSearchesThatNeverEnd) {
+  TemporaryFolder folder;
+  auto bank = must(Bank::open(folder / "bank"));
+  std::vector<int> calls;
+  EXPECT_EQ(messageOf(tune(makeSharedTasks({3, 4}, calls), bank.get(),
+                           {1e6, {StrategyKind::Genetic}, 1})),
+            "it broke at call 3; it broke at call 4");
+  EXPECT_THAT(must(bank->list()), testing::IsEmpty());
+  auto merged = must(Bank::open(folder / "merged"));
+  ASSERT_EQ(messageOf(merged->adoptTrials(*bank)), "");
+  // Each task had one step, which timed the default and one candidate.
+  EXPECT_EQ(must(merged->listTrials("toy device; toy")).size(), 10U);
+}
+
+TEST(Tuner, ASecondSearchIsMeasuredAgainstTheBankedSchedule) {
+  auto retune = [](const Schedule &banked, double claimedUs,
+                   const Cost &truth) {
+    TemporaryFolder folder;
+    auto bank = must(Bank::open(folder / "bank"));
+    EXPECT_EQ(messageOf(bank->store("key", {banked, 200, claimedUs, true})),
+              "");
+    Outcome outcome = must(tune(makeTask(bowlAt(3), truth), bank.get(),
+                                {.budgetSeconds = 1e6,
+                                 .strategies = {StrategyKind::Genetic},
+                                 .retunes = true}))
+                          .outcomes.front();
+    EXPECT_EQ(must(bank->find("key"))->schedule, outcome.record.schedule);
+    return std::pair(outcome.banking, outcome.record.schedule);
+  };
+  using enum Outcome::Banking;
+  Schedule best{{"a", 6}, {"b", 6}}, other{{"a", 5}, {"b", 4}};
+  // What the record claims, which was true on another day, does not count.
+  EXPECT_EQ(retune(other, 1, bowlAt(6)), std::pair(Updated, best));
+  EXPECT_EQ(retune(best, 199, bowlAt(6)), std::pair(Kept, best));
+  EXPECT_EQ(retune(other, 100, [](const Schedule &) { return 100; }),
+            std::pair(Kept, other));
+  EXPECT_EQ(retune(other, 100, bowlAt(1)),
+            std::pair(Updated, Schedule{{"a", 1}, {"b", 1}}));
+  EXPECT_EQ(retune(other, 100, [](const Schedule &) { return 0; }),
+            std::pair(Kept, other));
+}
+
+TEST(Tuner, SaysWhichPartOfAKeyDiffered) {
+  TemporaryFolder folder;
+  auto bank = must(Bank::open(folder / "bank"));
+  auto explain = [&](llvm::StringRef key, const Cost &truth = nullptr) {
+    Task task = makeTask(bowlAt(5), truth);
+    task.key = key;
+    return tuneOne(task, bank.get(), /*budget=*/0).miss.cause;
+  };
+  EXPECT_EQ(explain("v1; A; Relu($0)"), "");
+  Record record{{{"a", 1}, {"b", 1}}, 9, 9, false, 1, 0, "", "toy"};
+  for (const char *key :
+       {"v1; A; MatMul(8x16xf16, 16x4xf16) ND bias=0",
+        "v1; B; MatMul(8x32xf16, 32x4xf16) ND bias=0",
+        "v1; A; $0=4xf32 fixed; Mul($0, f32[2]) -> $1=4xf32; out $1"})
+    ASSERT_EQ(messageOf(bank->store(key, record)), "");
+  for (auto [key, difference] :
+       {std::pair("v1; B; MatMul(8x16xf16, 16x4xf16) ND bias=0",
+                  "target ('B' here, 'A' there)"),
+        {"v2; A; MatMul(8x16xf16, 16x4xf16) ND bias=0",
+         "key version ('v2' here, 'v1' there)"},
+        {"v1; A; MatMul(9x16xf16, 16x4xf16) ND bias=0",
+         "shapes ('9x16' here, '8x16' there)"},
+        {"v1; A; MatMul(8x16xbf16, 16x4xbf16) ND bias=1",
+         "element types ('bf16' here, 'f16' there) and attributes ('bias=1' "
+         "here, 'bias=0' there)"},
+        {"v1; A; $0=4xf32; Mul($0, f32[2]) -> $1=4xf32; out $1",
+         "layouts or residence (none here, 'fixed' there)"},
+        {"v1; A; $0=4xf32 fixed; Mul($0, f32[3]) -> $1=4xf32; out $1",
+         "operands ('[3]' here, '[2]' there)"}})
+    EXPECT_EQ(explain(key),
+              fmt::format("the nearest record differs in its {}", difference));
+  EXPECT_EQ(explain("v1; A; Exp($0); Neg($1)"),
+            "no record has its operators (Exp Neg)");
+
+  ASSERT_EQ(messageOf(bank->store("key", record)), "");
+  EXPECT_EQ(explain("key"), "");
+  EXPECT_THAT(explain("key", bowlAt(5)),
+              HasSubstr("is a prediction, and this run measures"));
+  record.schedule["b"] = 6;
+  ASSERT_EQ(messageOf(bank->store("key", record)), "");
+  EXPECT_THAT(explain("key"), HasSubstr("schedule is not legal"));
+  record.toolchain = "older";
+  ASSERT_EQ(messageOf(bank->store("key", record)), "");
+  EXPECT_THAT(explain("key"),
+              HasSubstr("cost model ('toy' here, 'older' there)"));
 }
 
 } // namespace

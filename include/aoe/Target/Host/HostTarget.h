@@ -16,6 +16,13 @@ void registerHostTarget();
 TaskIdentity identifyHostTask(ascend::SubgraphOp subgraph,
                               const Machine &machine);
 
+/// The inverse of `identifyHostTask`: builds in `module` the subgraph whose key
+/// is `key`. Its tensors may take `maxBytes`.
+Expected<ascend::SubgraphOp> buildFromKey(llvm::StringRef key,
+                                          const Machine &machine,
+                                          double maxBytes,
+                                          mlir::ModuleOp module);
+
 /// This machine, for a tuner elsewhere. It takes keys of up to `threads`, and
 /// refuses a task whose tensors exceed `maxBytes`.
 std::unique_ptr<tuning::Station>

@@ -79,7 +79,9 @@ private:
   }
 
   Expected<Measurement> measureOne(const Schedule &schedule, int64_t samples) {
-    AOE_TRY(CubeTiling tiling, fromSchedule<CubeTiling>(schedule));
+    CubeTiling tiling;
+    if (Error error = fromSchedule<CubeTiling>(schedule).moveInto(tiling))
+      return Measurement{{}, toString(std::move(error))};
     // CANN's real default, rather than our statement of it.
     if (tiling == standard)
       return runBetweenDefaults(std::nullopt, samples);

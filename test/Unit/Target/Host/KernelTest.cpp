@@ -7,6 +7,7 @@
 #include "aoe/Driver/Session.h"
 #include "aoe/Passes/Passes.h"
 #include "aoe/Target/Host/Bench.h"
+#include "aoe/Target/Host/HostTarget.h"
 #include "aoe/Tuning/Explore.h"
 
 #include "mlir/Parser/Parser.h"
@@ -123,6 +124,26 @@ protected:
                                                : "vfmadd[0-9]+ps[^\n]*zmm"));
   }
 
+  /// A server knows a task by its key, and must survive any damage to that.
+  void rebuildFromKey(ascend::SubgraphOp subgraph, const Machine &machine) {
+    auto rebuild = [&](llvm::StringRef key, double maxBytes) {
+      mlir::OwningOpRef module = mlir::ModuleOp::create(subgraph.getLoc());
+      auto built = buildFromKey(key, machine, maxBytes, *module);
+      return built ? messageOf(readKernelSpec(*built))
+                   : messageOf(built.takeError());
+    };
+    std::string key = identifyHostTask(subgraph, machine).key;
+    EXPECT_EQ(rebuild(key, 1e9), "") << key;
+    EXPECT_THAT(rebuild(key, 4), HasSubstr("more than the limit"));
+    Random chance(GetParam());
+    for (int round = 0; round < 100; ++round) {
+      std::string damaged = key;
+      damaged.replace(chance.below(key.size()), chance.below(4),
+                      key.substr(chance.below(key.size()), chance.below(12)));
+      rebuild(damaged, 1e9);
+    }
+  }
+
   /// Checks a few schedules of every kernel, which must all be compiled.
   void TearDown() override {
     SCOPED_TRACE(graph.str());
@@ -168,6 +189,7 @@ protected:
             << fmt::format("{} lanes, {}", machine.lanes, schedule);
       }
       crossCompile(subgraph);
+      rebuildFromKey(subgraph, machine);
       ++checked;
     });
     EXPECT_GT(checked, 0U);
