@@ -1,1 +1,16 @@
+find_package(simdjson REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
+
 aoe_library(AoeProfile ChipObserver.cpp KernelTable.cpp USES AoeSupport NO_MLIR)
+
+# Apart, so that the importers link no reader of traces.
+aoe_library(AoeProfileReaders
+  Builder.cpp
+  Database.cpp
+  Folder.cpp
+  JsonFiles.cpp
+  Profile.cpp
+  Tables.cpp
+  Trace.cpp
+  USES AoeProfile NO_MLIR)
+target_link_libraries(AoeProfileReaders PRIVATE simdjson::simdjson SQLite::SQLite3 ZLIB::ZLIB)

@@ -1,6 +1,5 @@
-#include "aoe/Profile/KernelTable.h"
+#include "KernelColumns.h"
 
-#include "aoe/Support/Csv.h"
 #include "aoe/Support/Files.h"
 #include "aoe/Support/TextFile.h"
 
@@ -10,61 +9,28 @@
 using llvm::StringRef;
 
 namespace aoe::profile {
-namespace {
 
-using Column = std::optional<size_t>;
-
-struct TensorColumns {
-  TensorColumns(const CsvReader &table, const std::string &side)
-      : shapes(table.findColumn({side + " Shapes"})),
-        types(table.findColumn({side + " Data Types"})),
-        formats(table.findColumn({side + " Formats"})) {}
-
-  Expected<std::vector<StoredTensor>> read(const CsvReader &table) const {
-    return parseTensors(table.get(shapes), table.get(types),
-                        table.get(formats));
-  }
-
-  Column shapes, types, formats;
-};
-
-struct Columns {
-  explicit Columns(const CsvReader &table)
-      : name(table.findColumn({"Name", "Op Name"})),
-        type(table.findColumn({"Type", "OP Type"})),
-        unit(table.findColumn({"Accelerator Core", "Task Type"})),
-        start(table.findColumn(
-            {"Start Time(us)", "Task Start Time(us)", "Task Start Time"})),
-        duration(table.findColumn({"Duration(us)", "Task Duration(us)"})),
-        blocks(table.findColumn({"Block Dim", "Block Num"})),
-        cubeTime(table.findColumn({"aicore_time(us)"})),
-        cubeCycles(table.findColumn({"aic_total_cycles", "total_cycles"})),
-        vectorTime(table.findColumn({"aiv_time(us)"})),
-        vectorCycles(table.findColumn({"aiv_total_cycles"})),
-        inputs(table, "Input"), outputs(table, "Output") {}
-
-  Column name, type, unit, start, duration, blocks;
-  Column cubeTime, cubeCycles, vectorTime, vectorCycles;
-  TensorColumns inputs, outputs;
-};
+constexpr double longestUs = 1e12;
 
 /// A profile's other tables have some of these columns, but never this many.
-bool isHeader(const CsvReader &table) {
-  Columns columns(table);
+bool isKernelHeader(const CsvReader &table) {
+  KernelColumns columns(table);
   return (columns.name || columns.type) &&
          (columns.inputs.types || (columns.unit && columns.duration));
 }
 
-Unit parseUnit(StringRef text) {
-  return llvm::StringSwitch<Unit>(text.upper())
-      .Cases({"AI_CORE", "MIX_AIC"}, Unit::Cube)
-      .Cases({"AI_VECTOR_CORE", "MIX_AIV", "AIV"}, Unit::Vector)
-      .Case("AI_CPU", Unit::AiCpu)
+Unit parseUnit(StringRef core) {
+  return llvm::StringSwitch<Unit>(core.upper())
+      .Cases({"AI_CORE", "MIX_AIC", "KERNEL_AICORE", "KERNEL_MIX_AIC"},
+             Unit::Cube)
+      .Cases({"AI_VECTOR_CORE", "MIX_AIV", "AIV", "KERNEL_AIVEC",
+              "KERNEL_MIX_AIV"},
+             Unit::Vector)
+      .Cases({"AI_CPU", "AICPU", "KERNEL_AICPU"}, Unit::AiCpu)
       .Cases({"HCCL", "COMMUNICATION"}, Unit::Communication)
       .Default(Unit::Other);
 }
 
-/// An empty cell is 0.
 Expected<double> readAmount(const CsvReader &table, Column column,
                             double most) {
   AOE_TRY(std::optional<double> number, table.getNumber(column));
@@ -74,13 +40,25 @@ Expected<double> readAmount(const CsvReader &table, Column column,
   return number.value_or(0);
 }
 
-/// A cell that only hints at the chip must not cost its row.
 double readHint(const CsvReader &table, Column column, double most) {
   return llvm::expectedToOptional(readAmount(table, column, most)).value_or(0);
 }
 
-Expected<KernelRow> readRow(const CsvReader &table, const Columns &columns) {
-  constexpr double longestUs = 1e12, mostBlocks = 1e6, mostCycles = 1e17;
+void readChipHints(const CsvReader &table, const KernelColumns &columns,
+                   KernelRow &row) {
+  constexpr double mostBlocks = 1e6, mostCycles = 1e17;
+  row.blocks = int64_t(readHint(table, columns.blocks, mostBlocks));
+  bool isVector = row.unit == Unit::Vector;
+  double busyUs = readHint(
+      table, isVector ? columns.vectorTime : columns.cubeTime, longestUs);
+  double cycles = readHint(
+      table, isVector ? columns.vectorCycles : columns.cubeCycles, mostCycles);
+  if (busyUs >= 1 && row.blocks > 0)
+    row.megahertz = cycles / double(row.blocks) / busyUs;
+}
+
+static Expected<KernelRow> readRow(const CsvReader &table,
+                                   const KernelColumns &columns) {
   AOE_CHECK(table.checkRow());
   KernelRow row{table.get(columns.name).str(), table.get(columns.type).str(),
                 table.get(columns.start).str(),
@@ -92,19 +70,9 @@ Expected<KernelRow> readRow(const CsvReader &table, const Columns &columns) {
     return makeError("the row describes no kernel");
   if (StringRef(row.name).starts_with_insensitive("hcom_"))
     row.unit = Unit::Communication;
-
-  row.blocks = int64_t(readHint(table, columns.blocks, mostBlocks));
-  bool isVector = row.unit == Unit::Vector;
-  double busyUs = readHint(
-      table, isVector ? columns.vectorTime : columns.cubeTime, longestUs);
-  double cycles = readHint(
-      table, isVector ? columns.vectorCycles : columns.cubeCycles, mostCycles);
-  if (busyUs >= 1 && row.blocks > 0)
-    row.megahertz = cycles / double(row.blocks) / busyUs;
+  readChipHints(table, columns, row);
   return row;
 }
-
-} // namespace
 
 Expected<std::vector<StoredTensor>>
 parseTensors(StringRef shapes, StringRef types, StringRef formats) {
@@ -136,7 +104,7 @@ parseTensors(StringRef shapes, StringRef types, StringRef formats) {
 }
 
 bool isKernelTable(StringRef text) {
-  return CsvReader::open(text, isHeader).has_value();
+  return CsvReader::open(text, isKernelHeader).has_value();
 }
 
 Expected<std::vector<std::string>> findKernelTables(StringRef path) {
@@ -158,10 +126,10 @@ Expected<std::vector<std::string>> findKernelTables(StringRef path) {
 Error readKernelTable(StringRef text,
                       llvm::function_ref<Error(const KernelRow &)> onRow,
                       llvm::function_ref<void(int64_t, Error)> onBadRow) {
-  std::optional<CsvReader> table = CsvReader::open(text, isHeader);
+  std::optional<CsvReader> table = CsvReader::open(text, isKernelHeader);
   if (!table)
     return makeError("it is not a profile's operator table");
-  Columns columns(*table);
+  KernelColumns columns(*table);
   if (!columns.duration)
     return makeError(
         "the table has no column 'Duration(us)' or 'Task Duration(us)'");

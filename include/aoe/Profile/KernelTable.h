@@ -20,6 +20,9 @@ struct StoredTensor {
 
 enum class Unit : uint8_t { Other, Cube, Vector, AiCpu, Communication };
 
+/// From a name such as `AI_VECTOR_CORE`.
+Unit parseUnit(llvm::StringRef core);
+
 struct KernelRow {
   std::string name, type;
   /// As written, since it has more digits than a double holds.

@@ -1,0 +1,247 @@
+// Sequences of PyTorch's operators that one of torch_npu's APIs replaces.
+
+#include "Rules.h"
+
+using namespace aoe::profile;
+
+namespace aoe::advisor {
+namespace {
+
+/// "mul" for `aten::mul` and `aten::mul_`.
+StringRef toPlainName(StringRef name) {
+  return name.consume_front("aten::") ? name.rtrim('_') : name;
+}
+
+/// The most operators that `pattern` matches at the start of `names`, or -1.
+int matchLongest(llvm::ArrayRef<PatternStep> pattern,
+                 llvm::ArrayRef<StringRef> names) {
+  if (pattern.empty())
+    return 0;
+  int longest = pattern.front().isOptional
+                    ? matchLongest(pattern.drop_front(), names)
+                    : -1;
+  if (names.empty() ||
+      !llvm::is_contained(pattern.front().names, names.front()))
+    return longest;
+  int rest = matchLongest(pattern.drop_front(), names.drop_front());
+  return std::max(longest, rest < 0 ? -1 : rest + 1);
+}
+
+struct Finding {
+  const AffinityApi *api = nullptr;
+  std::string name;
+  Advice advice;
+  HostEvidence evidence;
+  /// The first operator that no match of this API has taken.
+  size_t nextFree = 0;
+};
+
+class AffinityFinder {
+public:
+  explicit AffinityFinder(Context &context)
+      : context(context), profile(context.profile),
+        startedBy(profile.names.size()) {
+    for (const AffinityApi &api : context.rules.affinityApis)
+      if (api.since <= context.cann && !api.patterns.empty())
+        findings.push_back({&api, api.api});
+    for (NameId id = 0; id < profile.names.size(); ++id) {
+      isOperator.push_back(isTorchOperator(profile.names[id]));
+      for (auto [index, finding] : llvm::enumerate(findings))
+        if (isOperator.back() &&
+            canStart(*finding.api, toPlainName(profile.names[id])))
+          startedBy[id].push_back(index);
+    }
+  }
+
+  void find() {
+    for (uint32_t thread = 0; thread < profile.threads.size(); ++thread)
+      findSequences(thread);
+    findOptimizers();
+    for (Finding &finding : findings)
+      if (finding.evidence.total.calls > 0)
+        context.advice.push_back(word(finding));
+  }
+
+private:
+  static bool canStart(const AffinityApi &api, StringRef name) {
+    for (const Pattern &pattern : api.patterns)
+      for (const PatternStep &step : pattern) {
+        if (llvm::is_contained(step.names, name))
+          return true;
+        if (!step.isOptional)
+          break;
+      }
+    return false;
+  }
+
+  /// Slides a window over the outermost operators, of which there may be too
+  /// many to list.
+  void findSequences(uint32_t thread) {
+    constexpr size_t longestPattern = 16, windowSize = 1024;
+    const Spans &calls = profile.threads[thread].calls;
+    std::vector<bool> isInOperator;
+    std::vector<const Span *> window;
+    std::vector<StringRef> names;
+    size_t passed = 0;
+    auto matchFront = [&](size_t count) {
+      for (size_t first = 0; first < count; ++first)
+        matchAt(thread, passed++, llvm::ArrayRef(window).drop_front(first),
+                llvm::ArrayRef(names).drop_front(first));
+      window.erase(window.begin(), window.begin() + int64_t(count));
+      names.erase(names.begin(), names.begin() + int64_t(count));
+    };
+    for (Finding &finding : findings)
+      finding.nextFree = 0;
+    for (const Span &call : calls) {
+      bool isNested = call.parent != none && isInOperator[call.parent];
+      isInOperator.push_back(isNested || isOperator[call.name]);
+      if (isNested || !isOperator[call.name])
+        continue;
+      window.push_back(&call);
+      names.push_back(toPlainName(context.nameOf(call)));
+      if (window.size() == windowSize)
+        matchFront(windowSize - longestPattern);
+    }
+    matchFront(window.size());
+  }
+
+  void matchAt(uint32_t thread, size_t position,
+               llvm::ArrayRef<const Span *> calls,
+               llvm::ArrayRef<StringRef> names) {
+    for (size_t index : startedBy[calls.front()->name]) {
+      Finding &finding = findings[index];
+      int length = 0;
+      for (const Pattern &pattern : finding.api->patterns)
+        if (position >= finding.nextFree)
+          length = std::max(length, matchLongest(pattern, names));
+      if (length == 0)
+        continue;
+      finding.nextFree = position + length;
+      addMatch(finding, thread, calls.take_front(length),
+               labels.keep(llvm::join(names.take_front(length), ", ")));
+    }
+  }
+
+  /// A fused kernel still does the cube's work or, without any, the slowest
+  /// part's.
+  double saveKernels(Advice &advice, llvm::ArrayRef<Launch> launches) const {
+    double total = 0, onCube = 0, slowest = 0;
+    for (const Launch &launch : launches) {
+      const Kernel &kernel = profile.kernels[launch.kernel];
+      total += double(kernel.duration);
+      onCube +=
+          usesCube(profile.getOperator(kernel)) ? double(kernel.duration) : 0;
+      slowest = std::max(slowest, double(kernel.duration));
+    }
+    for (const Launch &launch : launches)
+      if (const Kernel &kernel = profile.kernels[launch.kernel];
+          !usesCube(profile.getOperator(kernel)))
+        context.saveKernel(advice, kernel,
+                           onCube > 0 ? 1 : 1 - slowest / total);
+    return total;
+  }
+
+  void addMatch(Finding &finding, uint32_t thread,
+                llvm::ArrayRef<const Span *> calls, StringRef label) {
+    Stretch span{calls.front()->start, calls.back()->getEnd()};
+    llvm::ArrayRef<Launch> launches =
+        profile.findLaunches(thread, span.start, span.end);
+    // Views launch nothing, so a kernel in their place would save nothing.
+    bool isFree = launches.empty() && !profile.launches.empty();
+    double hostTime = 0, idle = 0;
+    StackId stack = 0;
+    for (const Span *call : calls) {
+      hostTime += call->duration;
+      idle += context.saveIdle(finding.advice,
+                               {call->start, call->getEnd(),
+                                isFree ? 0 : 1 - 1 / double(calls.size())});
+      stack = stack ? stack : call->stack;
+    }
+    finding.advice.cost += idle + saveKernels(finding.advice, launches);
+    finding.evidence.add(label,
+                         stack ? stack : profile.findStack(thread, span.start),
+                         hostTime, idle);
+  }
+
+  void findOptimizers() {
+    double shortest = INFINITY;
+    for (const Kernel &kernel : profile.kernels)
+      shortest = std::min(shortest, double(kernel.duration));
+    for (const AffinityApi &api : context.rules.affinityApis)
+      for (const std::string &optimizer : api.optimizers) {
+        if (context.cann < api.since)
+          continue;
+        Finding &finding = findings.emplace_back(&api, api.api + optimizer);
+        optimizers.emplace(fmt::format("Optimizer.step#{}.step", optimizer),
+                           &finding - findings.data());
+      }
+    context.forEachSpan(
+        &Thread::calls,
+        [&](StringRef name) { return optimizers.contains(name.str()); },
+        [&](uint32_t thread, const Span &step) {
+          Finding &finding = findings[optimizers[context.nameOf(step).str()]];
+          Advice &advice = finding.advice;
+          llvm::ArrayRef<Launch> launches =
+              profile.findLaunches(thread, step.start, step.getEnd());
+          double saved = launches.empty() ? 1 : 1 - 1 / double(launches.size());
+          double idle =
+              context.saveIdle(advice, {step.start, step.getEnd(), saved});
+          advice.cost += idle;
+          for (const Launch &launch : launches) {
+            const Kernel &kernel = profile.kernels[launch.kernel];
+            advice.cost += double(kernel.duration);
+            context.saveKernel(advice, kernel,
+                               saved * shortest / double(kernel.duration));
+          }
+          finding.evidence.add(context.nameOf(step),
+                               profile.findStack(thread, step.start),
+                               step.duration, idle);
+        });
+  }
+
+  Advice word(Finding &finding) const {
+    Language say = context.say;
+    const AffinityApi &api = *finding.api;
+    Advice advice = std::move(finding.advice);
+    advice.rule = "affinity-api";
+    advice.title = say("Use {}", "使用亲和接口 {}", finding.name);
+    advice.evidence = finding.evidence.tabulate(context);
+    advice.finding =
+        say("{} calls match it. Their kernels, and the device's idle time "
+            "during them, are {}.",
+            "共匹配到 {} 次。其算子耗时与期间的设备空闲合计{}。",
+            finding.evidence.total.calls, context.describeTime(advice.cost));
+    advice.basis =
+        api.optimizers.empty()
+            ? say("One launch replaces several, and keeps only the cube's work "
+                  "or the slowest part. A gain within one kernel is unknown, "
+                  "and counts as none.",
+                  "多次下发合并为一次，只保留 Cube 计算或最慢的部分；"
+                  "单个算子内部的收益未知，按零计。")
+            : say("The idle time during the optimizer's step, and the shortest "
+                  "kernel's time for each launch that goes.",
+                  "优化器执行期间的空闲时间，加上每省去一次下发所节省的最短算子"
+                  "耗时。");
+    advice.action = say("Replace the code at these call stacks. {}",
+                        "替换这些调用栈处的代码。{}", say(api.caveat));
+    advice.action = StringRef(advice.action).rtrim().str();
+    advice.code = (api.optimizers.empty() ? "y = " : "optimizer = ") +
+                  finding.name + api.call;
+    return advice;
+  }
+
+  Context &context;
+  const Profile &profile;
+  std::vector<Finding> findings;
+  std::map<std::string, size_t> optimizers;
+  /// By name: whether it is an operator, and the findings that it can start.
+  std::vector<bool> isOperator;
+  std::vector<std::vector<size_t>> startedBy;
+  Names labels;
+};
+
+} // namespace
+
+void checkAffinityApis(Context &context) { AffinityFinder(context).find(); }
+
+} // namespace aoe::advisor

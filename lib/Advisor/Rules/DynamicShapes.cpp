@@ -1,0 +1,245 @@
+// Shapes that change from one iteration to the next. `OP State` cannot tell: it
+// says "dynamic" of every kernel that was compiled for any shape.
+
+#include "Sequence.h"
+
+#include "aoe/Support/Text.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+#include <set>
+
+namespace aoe::advisor {
+namespace {
+
+/// One layer's shapes differ from another's, so only iterations are compared.
+/// Each is a list of positions in the sequence.
+using Iterations = std::vector<std::vector<uint32_t>>;
+
+Iterations splitBySteps(const Sequence &sequence) {
+  std::map<uint32_t, std::vector<uint32_t>> byStep;
+  for (auto [index, kernel] : llvm::enumerate(sequence.kernels))
+    byStep[kernel->step].push_back(index);
+  Iterations iterations;
+  llvm::append_range(iterations, llvm::make_second_range(byStep));
+  return iterations;
+}
+
+/// The shapes of a layer's weights never change, so if those of every product
+/// and convolution do, the repeats are layers and no iterations.
+bool keepsWeights(const Sequence &sequence, const Iterations &iterations) {
+  bool hasWeights = false;
+  for (auto [position, index] : llvm::enumerate(iterations.front())) {
+    const Operator &op = sequence.getOperator(index);
+    if (!usesCube(op) || isAttention(op) || op.type.starts_with("Batch"))
+      continue;
+    hasWeights = true;
+    auto weightOf = [&](const std::vector<uint32_t> &iteration) {
+      StringRef shapes =
+          sequence.getOperator(iteration[position]).inputs.shapes;
+      return shapes.split(';').second.split(';').first;
+    };
+    if (llvm::all_equal(llvm::map_range(iterations, weightOf)))
+      return true;
+  }
+  return !hasWeights;
+}
+
+/// Cuts at a type that occurs once in each iteration, if that gives the same
+/// types each time.
+Iterations splitByRepeats(const Sequence &sequence) {
+  constexpr double leastCoverage = 0.7;
+  constexpr size_t mostCuts = 8;
+  std::map<uint32_t, std::vector<uint32_t>> placesOfType;
+  for (size_t index = 0; index < sequence.size(); ++index)
+    placesOfType[sequence.getType(index)].push_back(index);
+  // The rarest types first, and of those the earliest.
+  std::map<size_t, const std::vector<uint32_t> *> cuts;
+  for (const auto &places : llvm::make_second_range(placesOfType))
+    if (auto *&cut = cuts[places.size()]; !cut || places[0] < (*cut)[0])
+      cut = &places;
+  cuts.erase(1);
+  size_t tried = 0;
+  for (const auto *places : llvm::make_second_range(cuts)) {
+    if (++tried > mostCuts)
+      break;
+    size_t middle = (places->size() - 1) / 2, model = (*places)[middle];
+    size_t length = (*places)[middle + 1] - model, end = 0;
+    Iterations iterations;
+    for (size_t first : *places) {
+      size_t same = 0;
+      while (first >= end && same < length && first + same < sequence.size() &&
+             sequence.getType(first + same) == sequence.getType(model + same))
+        ++same;
+      if (same < length)
+        continue;
+      end = first + length;
+      llvm::append_range(iterations.emplace_back(),
+                         llvm::seq<uint32_t>(first, end));
+    }
+    if (iterations.size() >= 2 &&
+        ratio(int64_t(iterations.size() * length), int64_t(sequence.size())) >=
+            leastCoverage &&
+        keepsWeights(sequence, iterations))
+      return iterations;
+  }
+  return {};
+}
+
+struct Variation {
+  /// For each type whose shapes change, two calls that show it.
+  std::map<uint32_t, std::pair<uint32_t, uint32_t>> examples;
+  /// The calls, after the first iteration, on shapes that are new.
+  std::vector<uint32_t> firstCalls;
+};
+
+/// A type varies if it both gains a shape and loses one. Gaining alone is work
+/// that only some iterations do.
+Variation findVariation(const Sequence &sequence,
+                        const Iterations &iterations) {
+  Variation variation;
+  std::set<uint32_t> seen;
+  std::map<uint32_t, uint32_t> previous;
+  for (const std::vector<uint32_t> &iteration : iterations) {
+    std::map<uint32_t, uint32_t> current, lost;
+    for (uint32_t index : iteration)
+      if (!sequence.getOperator(index).inputs.shapes.empty())
+        current.try_emplace(sequence.getForm(index), index);
+    for (auto [form, index] : previous)
+      if (!current.contains(form))
+        lost.try_emplace(sequence.getType(index), index);
+    for (auto [form, index] : current) {
+      bool isNew = seen.insert(form).second;
+      auto old = lost.find(sequence.getType(index));
+      if (old == lost.end() || previous.contains(form))
+        continue;
+      variation.examples.try_emplace(old->first, old->second, index);
+      if (isNew)
+        variation.firstCalls.push_back(index);
+    }
+    previous = std::move(current);
+  }
+  return variation;
+}
+
+/// Up to four sizes that hold all those of the first axis that varies.
+std::vector<int64_t> chooseBuckets(const Sequence &sequence,
+                                   const Iterations &iterations,
+                                   const Variation &variation) {
+  constexpr size_t mostBuckets = 4;
+  auto [before, after] =
+      std::ranges::min(llvm::make_second_range(variation.examples));
+  auto flatten = [&](uint32_t index) {
+    Extents sizes;
+    for (const Extents &shape :
+         splitShapes(sequence.getOperator(index).inputs.shapes))
+      sizes.append(shape);
+    return sizes;
+  };
+  Extents model = flatten(before);
+  size_t axis =
+      std::ranges::mismatch(model, flatten(after)).in1 - model.begin();
+  auto listCalls = [&](const std::vector<uint32_t> &iteration) {
+    return llvm::filter_to_vector(iteration, [&](uint32_t index) {
+      return sequence.getType(index) == sequence.getType(before);
+    });
+  };
+  size_t call = 0;
+  for (const std::vector<uint32_t> &iteration : iterations)
+    if (std::ranges::binary_search(iteration, before))
+      call = llvm::count_if(listCalls(iteration),
+                            [&](uint32_t index) { return index < before; });
+  std::vector<int64_t> sizes, buckets;
+  for (const std::vector<uint32_t> &iteration : iterations)
+    if (auto calls = listCalls(iteration);
+        call < calls.size() && axis < flatten(calls[call]).size())
+      sizes.push_back(flatten(calls[call])[axis]);
+  llvm::sort(sizes);
+  for (size_t part = 1; part <= mostBuckets && !sizes.empty(); ++part)
+    buckets.push_back(sizes[(part * sizes.size() - 1) / mostBuckets]);
+  buckets.erase(llvm::unique(buckets), buckets.end());
+  return buckets;
+}
+
+/// Compiling or tiling for a new shape shows as a longer gap before its call.
+void saveFirstCalls(const Context &context, const Sequence &sequence,
+                    const Variation &variation, Advice &advice) {
+  const Timeline &timeline = context.timeline;
+  std::vector<int64_t> gaps;
+  for (size_t index = 0; index < sequence.size(); ++index)
+    gaps.push_back(std::max<int64_t>(0, sequence.getGap(index).end -
+                                            sequence.getGap(index).start));
+  auto median = gaps.begin() + int64_t(gaps.size() / 2);
+  std::ranges::nth_element(gaps, median);
+  for (uint32_t index : variation.firstCalls) {
+    Stretch gap = sequence.getGap(index);
+    // The gap between steps is mostly the loader's and the optimizer's.
+    if (index > 0 && gap.end - gap.start > *median &&
+        (timeline.steps.size() < 2 ||
+         sequence.kernels[index - 1]->step == sequence.kernels[index]->step))
+      context.saveIdle(advice, {gap.start + *median, gap.end});
+  }
+}
+
+} // namespace
+
+void checkDynamicShapes(Context &context) {
+  Language say = context.say;
+  Sequence sequence(context.profile);
+  Iterations iterations = splitBySteps(sequence);
+  if (iterations.size() < 2)
+    iterations = splitByRepeats(sequence);
+  Variation variation = findVariation(sequence, iterations);
+  if (variation.examples.empty())
+    return;
+  Advice advice{"dynamic-shape",
+                say("Limit the dynamic shapes", "限制动态 shape 的取值")};
+  context.judgeKernels(
+      advice,
+      [&](const Kernel &kernel, const Operator &op) -> std::optional<Verdict> {
+        return op.unit != Unit::AiCpu &&
+                       variation.examples.contains(sequence.typeIds[kernel.op])
+                   ? std::optional(Verdict())
+                   : std::nullopt;
+      });
+  saveFirstCalls(context, sequence, variation, advice);
+  advice.finding = say(
+      "Over {} iterations, the shapes of {} operator types change; {} shapes "
+      "first appear after the first iteration. Those types take {}.",
+      "在 {} 次迭代中，{} 类算子的 shape 发生变化；有 {} 种 shape "
+      "在首次迭代之后才出现。这些算子耗时{}。",
+      iterations.size(), variation.examples.size(), variation.firstCalls.size(),
+      context.describeTime(advice.cost));
+  advice.basis =
+      say("The idle time before each new shape, beyond the usual "
+          "gap. The first iteration and padding's cost are left out.",
+          "每种新 shape 之前超出通常空隙的空闲时间；"
+          "不含首次迭代，也未扣除补齐的开销。");
+  std::string buckets = fmt::to_string(
+      fmt::join(chooseBuckets(sequence, iterations, variation), ", "));
+  if (context.isEager) {
+    advice.action = say("Turn compilation off, and use bucketing: pad the axis "
+                        "that varies to one of a few sizes.",
+                        "关闭在线编译并分桶：把变化的轴补齐到少数几个尺寸。");
+    advice.code = fmt::format(
+        "torch_npu.npu.set_compile_mode(jit_compile=False)\n"
+        "size = next((bucket for bucket in [{}] if bucket >= n), n)",
+        buckets);
+  } else {
+    advice.action = say(
+        "Compile the offline model with gears; sizes such as {} cover this "
+        "profile. The command chooses them by predicted time, and prints ATC's "
+        "--dynamic_batch_size or --dynamic_dims.",
+        "用动态分档编译离线模型；{} 等档位即可覆盖本次数据。以下命令按预测耗时"
+        "选择档位，并给出 ATC 的 --dynamic_batch_size 或 --dynamic_dims。",
+        buckets);
+    advice.code = "aoe-opt MODEL.onnx -o /dev/null " +
+                  quoteForShell(fmt::format(
+                      "--subgraph-tune=gears=4 observed-shapes=\"{}\"",
+                      context.analysis.path));
+  }
+  context.advice.push_back(std::move(advice));
+}
+
+} // namespace aoe::advisor

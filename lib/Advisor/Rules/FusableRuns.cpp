@@ -1,0 +1,248 @@
+// Runs of kernels that repeat, and could be one kernel.
+
+#include "Sequence.h"
+
+#include "aoe/Support/Rank.h"
+
+using namespace aoe::profile;
+
+namespace aoe::advisor {
+namespace {
+
+/// The places where one run of kernels occurs, none overlapping another.
+struct Run {
+  size_t first = 0, length = 0, nextFree = 0;
+  int64_t count = 0;
+  double busy = 0, moving = 0, gaps = 0, slowest = 0;
+  bool isChain = true;
+};
+
+class RunFinder {
+public:
+  explicit RunFinder(Context &context)
+      : context(context), sequence(context.profile), isTaken(sequence.size()) {
+    double longestGap = context.getNanoseconds("launch_gap_us");
+    for (auto [index, kernel] : llvm::enumerate(sequence.kernels)) {
+      const PipeRatios *pipes = context.getPipes(*kernel);
+      moving.push_back(pipes ? std::max((*pipes)[Mte2], (*pipes)[Mte3]) : 0);
+      gapBefore.push_back(
+          index == 0
+              ? 0
+              : float(std::min(longestGap, intersect(context.timeline.gaps,
+                                                     sequence.getGap(index)))));
+    }
+  }
+
+  void report() {
+    std::vector<Run> runs = listRuns();
+    report(runs, /*isByMoving=*/true);
+    report(runs, /*isByMoving=*/false);
+  }
+
+private:
+  /// Whether each kernel could take the one before's result. The cube's
+  /// kernels fuse only in ways that their library offers.
+  bool isChain(size_t first, size_t length) const {
+    for (size_t index = first; index < first + length; ++index) {
+      const Operator &op = sequence.getOperator(index);
+      StringRef made =
+          index == first
+              ? ""
+              : sequence.getOperator(index - 1).outputs.shapes.split(';').first;
+      if (usesCube(op) || op.type == "TransData" ||
+          (!made.empty() &&
+           !llvm::is_contained(llvm::split(op.inputs.shapes, ';'), made)))
+        return false;
+    }
+    return true;
+  }
+
+  void addPlace(Run &run, size_t first) const {
+    double slowest = 0;
+    for (size_t index = first; index < first + run.length; ++index) {
+      auto duration = double(sequence.kernels[index]->duration);
+      run.busy += duration;
+      run.moving += duration * moving[index];
+      run.gaps += index == first ? 0 : gapBefore[index];
+      slowest = std::max(slowest, duration);
+    }
+    run.slowest += slowest;
+    run.nextFree = first + run.length;
+    ++run.count;
+  }
+
+  /// A run that repeats starts with a shorter one that does, so each length
+  /// extends only what the one before kept.
+  std::vector<Run> listRuns() const {
+    constexpr double longest = 32;
+    std::vector<Run> found;
+    std::vector<uint32_t> ids(sequence.size());
+    for (size_t index = 0; index < ids.size(); ++index)
+      ids[index] = sequence.getForm(index);
+    for (size_t length = 2;
+         double(length) <= std::min(longest, context.rules["run_longest"]);
+         ++length) {
+      llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> longer;
+      std::vector<Run> runs;
+      for (auto [first, id] : llvm::enumerate(ids)) {
+        size_t last = first + length - 1;
+        if (id == none || last >= ids.size() ||
+            sequence.kernels[last]->step != sequence.kernels[first]->step) {
+          id = none;
+          continue;
+        }
+        id = longer.try_emplace({id, sequence.getForm(last)}, runs.size())
+                 .first->second;
+        if (id == runs.size())
+          runs.push_back({first, length});
+        if (first >= runs[id].nextFree)
+          addPlace(runs[id], first);
+      }
+      double repeats = context.rules["run_repeats"];
+      for (uint32_t &id : ids)
+        id = id != none && double(runs[id].count) > repeats ? id : none;
+      for (Run &run : runs)
+        if (double(run.count) > repeats) {
+          run.isChain = isChain(run.first, length);
+          if (qualifies(run, true) || qualifies(run, false))
+            found.push_back(run);
+        }
+    }
+    return found;
+  }
+
+  bool qualifies(const Run &run, bool isByMoving) const {
+    const RuleBook &rules = context.rules;
+    double span = run.busy + run.gaps;
+    if (double(run.count) <= rules["run_repeats"])
+      return false;
+    if (isByMoving)
+      return run.isChain && run.moving > rules["run_moving_ratio"] * run.busy;
+    return run.busy < rules["run_busy_ratio"] * span &&
+           context.timeline.toShare(span) > rules["run_step_share"];
+  }
+
+  /// Finds the places of `pattern` that no run before it has taken.
+  std::vector<size_t> findPlaces(const Run &pattern, Run &run) const {
+    std::vector<size_t> places;
+    for (size_t first = pattern.first; first + run.length <= sequence.size();
+         ++first) {
+      size_t same = 0;
+      while (same < run.length && !isTaken[first + same] &&
+             sequence.getForm(first + same) ==
+                 sequence.getForm(pattern.first + same) &&
+             sequence.kernels[first + same]->step ==
+                 sequence.kernels[first]->step)
+        ++same;
+      if (same == run.length && first >= run.nextFree) {
+        addPlace(run, first);
+        places.push_back(first);
+      }
+    }
+    return places;
+  }
+
+  void take(const Run &run, llvm::ArrayRef<size_t> places, bool isByMoving,
+            Advice &advice) {
+    for (size_t first : places)
+      for (size_t index = first; index < first + run.length; ++index) {
+        isTaken[index] = true;
+        if (isByMoving)
+          context.saveKernel(advice, *sequence.kernels[index],
+                             1 - run.slowest / run.busy);
+        else if (index > first)
+          context.saveIdle(
+              advice, {sequence.getGap(index).end - int64_t(gapBefore[index]),
+                       sequence.getGap(index).end});
+      }
+    std::vector<StringRef> types;
+    for (size_t index = 0; index < run.length; ++index)
+      types.push_back(sequence.getOperator(run.first + index).type);
+    advice.cost += run.busy + (isByMoving ? 0 : run.gaps);
+    advice.evidence.rows.push_back(
+        {llvm::join(types, ", "), sequence.getOperator(run.first).inputs.shapes,
+         run.count, run.busy / 1e3, run.gaps / 1e3,
+         describeStack(context.profile, context.profile.findStack(
+                                            *sequence.kernels[run.first]))});
+  }
+
+  void report(std::vector<Run> runs, bool isByMoving) {
+    constexpr size_t mostRuns = 5, mostSearches = 20;
+    std::erase_if(runs,
+                  [&](const Run &run) { return !qualifies(run, isByMoving); });
+    rankBy(runs, [&](const Run &run) {
+      return isByMoving ? run.busy - run.slowest : run.gaps;
+    });
+    Advice advice;
+    advice.evidence =
+        makeTable(context.say, {"operators", "input_shapes", "calls",
+                                "total_us", "idle_us", "stack"});
+    size_t searches = 0;
+    for (const Run &pattern : runs) {
+      if (isTaken[pattern.first] || isTaken[pattern.first + pattern.length - 1])
+        continue;
+      Run run{.first = pattern.first, .length = pattern.length};
+      std::vector<size_t> places = findPlaces(pattern, run);
+      if (qualifies(run, isByMoving))
+        take(run, places, isByMoving, advice);
+      if (++searches == mostSearches || advice.evidence.rows.size() == mostRuns)
+        break;
+    }
+    if (!advice.evidence.rows.empty())
+      context.advice.push_back(word(std::move(advice), isByMoving));
+  }
+
+  Advice word(Advice advice, bool isByMoving) const {
+    Language say = context.say;
+    std::string time = context.describeTime(advice.cost);
+    if (isByMoving) {
+      advice.rule = "fusable-chain";
+      advice.title = say("Fuse chains of kernels that mostly move data",
+                         "融合以数据搬运为主的算子序列");
+      advice.finding =
+          say("Each of these writes its result to memory for the "
+              "next to read: {}.",
+              "这些算子各自把结果写回内存再由下一个读入：{}。", time);
+      advice.basis = say("A fused kernel takes as long as its slowest part.",
+                         "融合后的耗时按其中最慢的算子计。");
+    } else {
+      advice.rule = "fusable-launches";
+      advice.title = say("Fuse runs of kernels that wait for the host",
+                         "融合受 Host 下发限制的算子序列");
+      advice.finding = say("These runs repeat, and are mostly gaps: {}.",
+                           "这些序列反复出现，且大部分时间是空隙：{}。", time);
+      advice.basis = say("At most the gaps inside each run.",
+                         "至多节省各序列内部的空隙。");
+      advice.isGeneral = true;
+    }
+    advice.action =
+        say("Let the graph compiler fuse the function that issues "
+            "them, or write it as one Ascend C kernel.",
+            "让图编译器融合下发这些算子的函数，或将其写成一个 Ascend "
+            "C 算子。");
+    advice.code = getGraphModeCode(context);
+    return advice;
+  }
+
+  Context &context;
+  Sequence sequence;
+  std::vector<float> moving, gapBefore;
+  std::vector<bool> isTaken;
+};
+
+} // namespace
+
+std::string getGraphModeCode(const Context &context) {
+  if (!context.isEager)
+    return "aoe --job_type=1 --framework=5 --model=MODEL.onnx";
+  return fmt::format("{}import torchair\nmodel = torch.compile(model, "
+                     "backend=torchair.get_npu_backend())",
+                     context.torch < Version{2, 1}
+                         ? context.say("# This needs PyTorch 2.1 or later.\n",
+                                       "# 需要 PyTorch 2.1 或更高版本。\n")
+                         : "");
+}
+
+void checkFusableRuns(Context &context) { RunFinder(context).report(); }
+
+} // namespace aoe::advisor

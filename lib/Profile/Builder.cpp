@@ -1,0 +1,260 @@
+#include "Readers.h"
+
+#include "llvm/ADT/SmallString.h"
+
+using llvm::StringRef;
+
+namespace aoe::profile {
+
+void ProfileBuilder::warn(StringRef message) {
+  profile.warnings.push_back(fmt::format("'{}': {}", path, message));
+}
+
+void ProfileBuilder::skip(StringRef place, StringRef cause) {
+  if (skipped++ == 0)
+    firstSkipped = fmt::format("{} is left out: {}", place, cause);
+}
+
+void ProfileBuilder::endFile() {
+  if (skipped > 0)
+    warn(skipped == 1
+             ? firstSkipped
+             : fmt::format("{}. So are {} more", firstSkipped, skipped - 1));
+  skipped = 0;
+}
+
+Kernel &ProfileBuilder::addKernel(Operator op, int64_t start,
+                                  int64_t duration) {
+  if (op.name.empty())
+    op.name = op.type;
+  if (op.type.empty())
+    op.type = findTypeInName(op.name);
+  if (op.name.starts_with_insensitive("hcom_"))
+    op.unit = Unit::Communication;
+  // Each collective has a number of its own, which would fill the memory.
+  if (op.unit == Unit::Communication)
+    op.name = op.type;
+  std::array texts{&op.name,           &op.type,          &op.core,
+                   &op.inputs.shapes,  &op.inputs.types,  &op.inputs.formats,
+                   &op.outputs.shapes, &op.outputs.types, &op.outputs.formats};
+  llvm::SmallString<256> key(
+      StringRef(reinterpret_cast<const char *>(&op.blocks), sizeof op.blocks));
+  key += char(op.isShapeGeneric);
+  for (StringRef *text : texts) {
+    key += *text;
+    key += '\0';
+  }
+  auto [entry, isNew] =
+      operatorIds.try_emplace(key, uint32_t(profile.operators.size()));
+  if (isNew) {
+    for (StringRef *text : texts)
+      *text = profile.names.keep(*text);
+    profile.operators.push_back(op);
+  }
+  return profile.kernels.emplace_back(Kernel{start, duration, entry->second});
+}
+
+void ProfileBuilder::setPipes(Kernel &kernel, const PipeRatios &ratios) {
+  if (std::ranges::max(ratios) <= 0)
+    return;
+  kernel.pipes = uint32_t(profile.pipes.size());
+  for (float &ratio : profile.pipes.emplace_back(ratios))
+    ratio = std::clamp(ratio, 0.0F, 1.0F);
+}
+
+uint32_t ProfileBuilder::getThread(int64_t id) {
+  auto [entry, isNew] = threadIds.try_emplace(id, uint32_t(threadIds.size()));
+  if (isNew)
+    profile.threads.emplace_back();
+  return entry->second;
+}
+
+StackId ProfileBuilder::internStack(NameId text, StackId caller) {
+  auto [entry, isNew] =
+      stackIds.try_emplace({text, caller}, StackId(profile.stacks.size()));
+  if (isNew)
+    profile.stacks.emplace_back(text, caller);
+  return entry->second;
+}
+
+StackId ProfileBuilder::addStack(StringRef text, StackId caller) {
+  constexpr size_t mostStackBytes = 256 << 20;
+  if (text.empty() || stackBytes > mostStackBytes)
+    return caller;
+  size_t known = profile.names.size();
+  NameId name = profile.names.intern(text);
+  if (name >= known && (stackBytes += text.size()) > mostStackBytes)
+    warn("its distinct call stacks exceed 256 MiB, so later calls have none");
+  return internStack(name, caller);
+}
+
+void ProfileBuilder::addCall(int64_t thread, StringRef name, int64_t start,
+                             int64_t duration, StackId stack) {
+  uint32_t index = getThread(thread);
+  if (uint32_t step = 0;
+      name.consume_front("ProfilerStep#") && !name.getAsInteger(10, step))
+    profile.stepSpans.push_back({step, start, start + duration});
+  else
+    profile.threads[index].calls.push_back(
+        {start, float(duration), profile.names.intern(name), stack});
+}
+
+void ProfileBuilder::addApi(int64_t thread, StringRef name, int64_t start,
+                            int64_t duration) {
+  uint32_t index = getThread(thread);
+  profile.threads[index].apis.push_back(
+      {start, float(duration), profile.names.intern(name)});
+}
+
+void ProfileBuilder::addFrame(int64_t thread, StringRef name, int64_t start,
+                              int64_t duration) {
+  // These name no line of anyone's code.
+  if (name.starts_with("<built-in"))
+    return;
+  uint32_t index = getThread(thread);
+  profile.threads[index].pythonFrames.push_back(
+      {start, float(duration), profile.names.intern(name)});
+}
+
+void ProfileBuilder::addAllocation(int64_t thread, int64_t time, double bytes) {
+  allocations.push_back({getThread(thread), time, bytes});
+}
+
+void ProfileBuilder::addFlowStart(uint64_t id, int64_t thread, int64_t time) {
+  flowStarts.push_back({id, time, getThread(thread)});
+}
+
+void ProfileBuilder::addFlowEnd(uint64_t id, int64_t time) {
+  flowEnds.push_back({id, time, 0});
+}
+
+/// Most lists arrive in order, and checking is far cheaper than sorting.
+template <typename List, typename KeyOf>
+static void sortBy(List &list, KeyOf keyOf) {
+  auto isBefore = [&](const auto &left, const auto &right) {
+    return keyOf(left) < keyOf(right);
+  };
+  if (!std::is_sorted(list.begin(), list.end(), isBefore))
+    std::sort(list.begin(), list.end(), isBefore);
+}
+
+/// Rounded times let a span stick out of its parent, so its middle decides.
+static void nest(Spans &spans) {
+  constexpr size_t deepest = 1000;
+  sortBy(spans, [](const Span &span) {
+    return std::pair(span.start, -span.duration);
+  });
+  std::vector<std::pair<uint32_t, int64_t>> open;
+  uint32_t index = 0;
+  for (Span &span : spans) {
+    int64_t middle = span.start + int64_t(span.duration / 2);
+    while (!open.empty() && open.back().second <= middle)
+      open.pop_back();
+    span.parent = open.empty() ? none : open.back().first;
+    if (open.size() < deepest)
+      open.emplace_back(index, span.getEnd());
+    ++index;
+  }
+}
+
+void ProfileBuilder::linkLaunches() {
+  // Tables and traces round the same start differently.
+  constexpr int64_t tolerance = 500;
+  auto idOf = [](const Flow &flow) { return flow.id; };
+  sortBy(flowStarts, idOf);
+  sortBy(flowEnds, idOf);
+  std::vector<Kernel> &kernels = profile.kernels;
+  std::vector<bool> isLinked(kernels.size());
+  auto start = flowStarts.begin();
+  for (const Flow &end : flowEnds) {
+    while (start != flowStarts.end() && start->id < end.id)
+      ++start;
+    if (start == flowStarts.end() || start->id != end.id || kernels.empty())
+      continue;
+    size_t nearest =
+        std::ranges::lower_bound(kernels, end.time, {}, &Kernel::start) -
+        kernels.begin();
+    if (nearest == kernels.size() ||
+        (nearest > 0 && end.time - kernels[nearest - 1].start <
+                            kernels[nearest].start - end.time))
+      --nearest;
+    if (std::abs(kernels[nearest].start - end.time) > tolerance ||
+        isLinked[nearest])
+      continue;
+    isLinked[nearest] = true;
+    profile.launches.push_back({start->thread, start->time, uint32_t(nearest)});
+  }
+  flowStarts = flowEnds = {};
+  sortBy(profile.launches, std::identity());
+  for (size_t index = 0; index < profile.launches.size(); ++index)
+    kernels[profile.launches[index].kernel].launch = uint32_t(index);
+}
+
+/// A kernel that the table gives no step belongs to the step that issued it.
+void ProfileBuilder::assignSteps() {
+  std::vector<StepSpan> &steps = profile.stepSpans;
+  sortBy(steps, [](const StepSpan &step) { return step.start; });
+  uint32_t previous = none;
+  for (Kernel &kernel : profile.kernels) {
+    if (kernel.step == none && !steps.empty()) {
+      int64_t time = kernel.launch == none
+                         ? kernel.start
+                         : profile.launches[kernel.launch].time;
+      auto after = std::ranges::upper_bound(steps, time, {}, &StepSpan::start);
+      kernel.step = (after == steps.begin() ? after : after - 1)->id;
+    }
+    previous = kernel.step = kernel.step == none ? previous : kernel.step;
+  }
+  for (Kernel &kernel : llvm::reverse(profile.kernels))
+    previous = kernel.step = kernel.step == none ? previous : kernel.step;
+}
+
+/// The trace's own calls replace the totals of `api_statistic.csv`.
+void ProfileBuilder::totalApis() {
+  llvm::DenseMap<NameId, ApiTotal> totals;
+  for (const Thread &thread : profile.threads)
+    for (const Span &call : thread.apis) {
+      ApiTotal &total = totals[call.name];
+      if (total.calls++ == 0 || call.duration < total.shortest)
+        total.shortest = call.duration;
+      total.duration += call.duration;
+    }
+  for (const auto &[name, total] : totals)
+    profile.apiTotals[profile.names[name]] = total;
+}
+
+Expected<Profile> ProfileBuilder::finish() {
+  sortBy(profile.kernels, [](const Kernel &kernel) {
+    return std::tuple(kernel.start, kernel.op, kernel.duration);
+  });
+  for (Thread &thread : profile.threads) {
+    nest(thread.calls);
+    nest(thread.apis);
+    nest(thread.pythonFrames);
+    for (Span &call : thread.calls)
+      if (call.stack == 0 && call.parent != none)
+        call.stack = thread.calls[call.parent].stack;
+    for (Span &frame : thread.pythonFrames)
+      frame.stack = internStack(
+          frame.name,
+          frame.parent == none ? 0 : thread.pythonFrames[frame.parent].stack);
+  }
+  linkLaunches();
+  assignSteps();
+  totalApis();
+  for (const Allocation &allocation : allocations)
+    if (const Span *call = profile.findCall(allocation.thread, allocation.time))
+      profile.memory.bytesByOperator[profile.names[call->name]] +=
+          allocation.bytes;
+
+  if (!profile.kernels.empty() || profile.hasHostEvents() ||
+      !profile.stepTimes.empty() || !profile.collectives.empty() ||
+      !profile.links.empty() || !profile.garbageCollections.empty())
+    return std::move(profile);
+  if (profile.warnings.empty())
+    return makeError("'{}' holds no kernel, event or step time",
+                     profile.files.root);
+  return makeError("{}", fmt::join(profile.warnings, "; "));
+}
+
+} // namespace aoe::profile

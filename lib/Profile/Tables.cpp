@@ -1,0 +1,309 @@
+// The CSV tables of a profile.
+
+#include "KernelColumns.h"
+#include "Readers.h"
+
+#include "aoe/Support/ProgressBar.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace aoe::profile {
+namespace {
+
+constexpr double longestUs = double(longestDuration) / 1e3;
+
+StringRef readText(const CsvReader &table, Column column) {
+  StringRef cell = table.get(column).trim("\" ");
+  for (StringRef absent : {"null", "None", "NaN", "NA", "N/A", "-"})
+    if (cell.equals_insensitive(absent))
+      return "";
+  return cell;
+}
+
+/// Calls `readRow` on each whole row, and notes those that fail.
+void forEachRow(CsvReader &table, ProfileBuilder &builder,
+                llvm::function_ref<Error()> readRow) {
+  while (table.next()) {
+    Error error = table.checkRow();
+    if (!error)
+      error = readRow();
+    if (error)
+      builder.skip(fmt::format("line {}", table.getLine()),
+                   toString(std::move(error)));
+  }
+}
+
+class KernelReader {
+public:
+  KernelReader(CsvReader &table, ProfileBuilder &builder)
+      : table(table), builder(builder), columns(table),
+        step(table.findColumn({"Step Id", "Infer ID", "Iteration ID"})),
+        device(table.findColumn({"Device_id"})),
+        state(table.findColumn({"OP State"})),
+        wait(table.findColumn({"Wait Time(us)", "Task Wait Time(us)"})),
+        first(builder.profile.kernels.size()) {
+    for (auto [index, title] : llvm::enumerate(table.getHeader()))
+      if (std::optional<Pipe> pipe = findPipe(title))
+        pipeColumns.emplace_back(index, *pipe);
+    startHasUnit = columns.start &&
+                   StringRef(table.getHeader()[*columns.start]).contains("s)");
+  }
+
+  Error read(size_t lineCount) {
+    if (!columns.duration)
+      return makeError(
+          "the table has no column 'Duration(us)' or 'Task Duration(us)'");
+    ProgressBar progress("Reading kernels", "rows");
+    forEachRow(table, builder, [&] {
+      constexpr int64_t rowsPerUpdate = 1 << 16;
+      if (table.getLine() % rowsPerUpdate == 0)
+        progress.update(
+            std::min(1.0, ratio(table.getLine(), int64_t(lineCount))),
+            table.getLine());
+      return readRow();
+    });
+    if (waits.empty())
+      return makeError("the table has no row that can be read");
+    if (hasOtherDevices)
+      builder.warn(fmt::format("it has several devices; only device {} is used",
+                               firstDevice));
+    ChipEvidence seen = observer.conclude();
+    ChipEvidence &chip = builder.profile.observedChip;
+    chip = seen.cubeCores + seen.vectorCores > chip.cubeCores + chip.vectorCores
+               ? seen
+               : chip;
+    repairStarts(llvm::MutableArrayRef(builder.profile.kernels).slice(first));
+    return Error::success();
+  }
+
+private:
+  Tensors readTensors(const TensorColumns &side) const {
+    return {readText(table, side.shapes), readText(table, side.types),
+            readText(table, side.formats)};
+  }
+
+  /// -1 where there is none. One without a unit is taken for nanoseconds.
+  int64_t readStart() const {
+    StringRef cell = table.get(columns.start);
+    if (int64_t whole = 0; !startHasUnit && !cell.getAsInteger(10, whole))
+      return whole >= 0 && whole <= latestStart ? whole : -1;
+    std::optional<int64_t> start = toNanoseconds(cell, latestStart);
+    if (double number = readHint(table, columns.start, double(latestStart));
+        !start && number > 0)
+      start = toNanoseconds(number, latestStart);
+    return start ? (startHasUnit ? *start : *start / 1000) : -1;
+  }
+
+  Error readRow() {
+    if (waits.empty())
+      firstDevice = readText(table, device);
+    if (StringRef id = readText(table, device);
+        !id.empty() && !firstDevice.empty() && id != firstDevice) {
+      hasOtherDevices = true;
+      return Error::success();
+    }
+    Operator op{readText(table, columns.name), readText(table, columns.type),
+                readText(table, columns.unit), readTensors(columns.inputs),
+                readTensors(columns.outputs)};
+    if (op.name.empty() && op.type.empty())
+      return makeError("it has neither a name nor a type");
+    if (readText(table, columns.duration).empty())
+      return makeError("'{}' has no duration", op.name);
+    KernelRow row{.unit = parseUnit(op.core)};
+    AOE_TRY(row.durationUs, readAmount(table, columns.duration, longestUs));
+    readChipHints(table, columns, row);
+    observer.observe(row);
+    op.unit = row.unit;
+    op.blocks = row.blocks;
+    op.isShapeGeneric = table.get(state).equals_insensitive("dynamic");
+
+    Kernel &kernel =
+        builder.addKernel(op, readStart(), std::llround(row.durationUs * 1e3));
+    if (!readText(table, step).empty())
+      kernel.step = uint32_t(readHint(table, step, none - 1));
+    PipeRatios ratios{};
+    for (auto [column, pipe] : pipeColumns)
+      ratios[pipe] = std::max(ratios[pipe], readRatio(column));
+    builder.setPipes(kernel, ratios);
+    waits.push_back(std::llround(readHint(table, wait, longestUs) * 1e3));
+    hasScientificStarts |=
+        table.get(columns.start).contains_insensitive("e+") &&
+        table.get(columns.start).size() < 16;
+    return Error::success();
+  }
+
+  float readRatio(size_t column) const {
+    constexpr double most = 100;
+    StringRef cell = table.get(column);
+    double percent = 0;
+    if (cell.consume_back("%") && llvm::to_float(cell.trim(), percent))
+      return percent >= 0 && percent <= most ? float(percent / 100) : 0;
+    return cell.empty() || cell == "0.0" ? 0
+                                         : float(readHint(table, column, most));
+  }
+
+  /// Old tables give no unit, so the durations must tell it.
+  void scaleStarts(llvm::MutableArrayRef<Kernel> kernels) const {
+    constexpr double leastShare = 0.03;
+    double busy = 0;
+    int64_t earliest = latestStart, latest = 0;
+    for (const Kernel &kernel : kernels.drop_back())
+      busy += double(kernel.duration);
+    for (const Kernel &kernel : kernels) {
+      earliest = kernel.start < 0 ? earliest : std::min(earliest, kernel.start);
+      latest = std::max(latest, kernel.start);
+    }
+    if (double(latest - earliest) < leastShare * busy &&
+        latest < latestStart / 1000)
+      for (Kernel &kernel : kernels)
+        kernel.start *= kernel.start < 0 ? 1 : 1000;
+  }
+
+  /// A spreadsheet keeps 15 digits of a start time, or shows only six. Each
+  /// row's wait after the one before it restores them.
+  void repairStarts(llvm::MutableArrayRef<Kernel> kernels) {
+    constexpr int64_t roundedTo = 10'000;
+    constexpr size_t leastRows = 4;
+    if (!startHasUnit)
+      scaleStarts(kernels);
+    bool isRounded = wait && kernels.size() >= leastRows &&
+                     llvm::all_of(kernels, [](const Kernel &kernel) {
+                       return kernel.start > latestStart / 4 &&
+                              kernel.start % roundedTo == 0;
+                     });
+    int64_t end = std::max<int64_t>(0, kernels.front().start), restored = 0;
+    for (auto [kernel, waited] : llvm::zip(kernels, waits)) {
+      int64_t start = std::min(latestStart, end + waited);
+      if (kernel.start < 0 || hasScientificStarts ||
+          (isRounded && std::abs(start - kernel.start) < roundedTo)) {
+        restored += kernel.start != start;
+        kernel.start = start;
+      }
+      end = kernel.getEnd();
+    }
+    if (restored > 0)
+      builder.warn(fmt::format(
+          "{} start times are missing, or were rounded as a spreadsheet does. "
+          "They are rebuilt from the waits, so idle time is approximate",
+          restored));
+  }
+
+  CsvReader &table;
+  ProfileBuilder &builder;
+  KernelColumns columns;
+  Column step, device, state, wait;
+  std::vector<std::pair<size_t, Pipe>> pipeColumns;
+  size_t first;
+  std::vector<int64_t> waits;
+  ChipObserver observer;
+  std::string firstDevice;
+  bool startHasUnit = true, hasScientificStarts = false;
+  bool hasOtherDevices = false;
+};
+
+/// Opens a table that has the column `name`.
+Expected<CsvReader> openWith(StringRef text, StringRef name) {
+  std::optional<CsvReader> table =
+      CsvReader::open(text, [&](const CsvReader &candidate) {
+        return candidate.findColumn({name}).has_value();
+      });
+  if (!table)
+    return makeError("the table has no column '{}'", name);
+  return std::move(*table);
+}
+
+} // namespace
+
+Error readKernels(StringRef text, ProfileBuilder &builder) {
+  std::optional<CsvReader> table =
+      CsvReader::open(text, [](const CsvReader &candidate) {
+        KernelColumns columns(candidate);
+        return isKernelHeader(candidate) ||
+               ((columns.name || columns.type) &&
+                (columns.duration || columns.start));
+      });
+  if (!table)
+    return makeError("{}", text.trim().empty()
+                               ? "it is empty"
+                               : "it has no header with the columns 'Name' and "
+                                 "'Duration(us)', or 'Op Name' and 'Task "
+                                 "Duration(us)'");
+  return KernelReader(*table, builder).read(text.count('\n') + 1);
+}
+
+Error readStepTimes(StringRef text, ProfileBuilder &builder) {
+  AOE_TRY(CsvReader table, openWith(text, "Computing"));
+  Column id = table.findColumn({"Step"});
+  std::array<std::pair<Column, double StepTimes::*>, 4> fields{
+      {{table.findColumn({"Computing"}), &StepTimes::computing},
+       {table.findColumn({"Communication(Not Overlapped)"}),
+        &StepTimes::exposedCommunication},
+       {table.findColumn({"Free"}), &StepTimes::idle},
+       {table.findColumn({"Preparing"}), &StepTimes::preparing}}};
+  forEachRow(table, builder, [&]() -> Error {
+    StepTimes step{uint32_t(readHint(table, id, none - 1))};
+    for (auto [column, field] : fields) {
+      // The profiler's preparing time can be negative.
+      AOE_TRY(std::optional<double> us, table.getNumber(column));
+      step.*field = 1e3 * std::clamp(us.value_or(0), 0.0, longestUs);
+    }
+    builder.profile.stepTimes.push_back(step);
+    return Error::success();
+  });
+  return Error::success();
+}
+
+Error readApiTotals(StringRef text, ProfileBuilder &builder) {
+  constexpr double mostCalls = 1e12;
+  AOE_TRY(CsvReader table, openWith(text, "API Name"));
+  Column name = table.findColumn({"API Name"}),
+         level = table.findColumn({"Level"}),
+         calls = table.findColumn({"Count"}),
+         time = table.findColumn({"Time(us)"}),
+         shortest = table.findColumn({"Min(us)"});
+  Profile &profile = builder.profile;
+  forEachRow(table, builder, [&]() -> Error {
+    AOE_TRY(double count, readAmount(table, calls, mostCalls));
+    AOE_TRY(double us, readAmount(table, time, longestUs));
+    bool isLaunch = table.get(level).equals_insensitive("node") &&
+                    table.get(name) == "launch";
+    profile.apiTotals[profile.names.keep(isLaunch ? "Node@launch"
+                                                  : table.get(name))] = {
+        int64_t(count), 1e3 * us, 1e3 * readHint(table, shortest, longestUs)};
+    return Error::success();
+  });
+  return Error::success();
+}
+
+Error readMemory(StringRef text, ProfileBuilder &builder) {
+  constexpr double most = 1e12, kilobyte = 1 << 10, megabyte = 1 << 20;
+  bool isByOperator = text.take_front(1 << 12).contains_insensitive("(KB)");
+  AOE_TRY(CsvReader table,
+          openWith(text, isByOperator ? "Size(KB)" : "Total Reserved(MB)"));
+  Column name = table.findColumn({"Name"}),
+         size = table.findColumn({"Size(KB)"}),
+         component = table.findColumn({"Component"}),
+         allocated = table.findColumn(
+             {"Allocation Total Allocated(MB)", "Total Allocated(MB)"}),
+         reserved = table.findColumn(
+             {"Allocation Total Reserved(MB)", "Total Reserved(MB)"});
+  Memory &memory = builder.profile.memory;
+  forEachRow(table, builder, [&] {
+    // That is the whole process, which a GPU's trace has no figure for.
+    if (table.get(component) == "APP")
+      return Error::success();
+    memory.peakAllocated = std::max(
+        memory.peakAllocated, megabyte * readHint(table, allocated, most));
+    memory.peakReserved = std::max(memory.peakReserved,
+                                   megabyte * readHint(table, reserved, most));
+    if (!table.get(name).empty())
+      memory.bytesByOperator[builder.profile.names.keep(table.get(name))] +=
+          kilobyte * readHint(table, size, most);
+    return Error::success();
+  });
+  return Error::success();
+}
+
+} // namespace aoe::profile
