@@ -5,6 +5,7 @@ add_executable(aoe-unit-tests
   Unit/Driver/GearChoiceTest.cpp
   Unit/Export/OnnxTest.cpp
   Unit/Passes/RewriteTest.cpp
+  Unit/Remote/AccessTest.cpp
   Unit/Support/ChildProcessTest.cpp
   Unit/Support/FilesTest.cpp
   Unit/Target/Ascend/CubeTest.cpp
