@@ -83,11 +83,17 @@ void addAdvice(const Context &context, std::vector<Settled> settled,
   constexpr size_t firstCount = 3;
   Language say = context.say;
   const Timeline &timeline = context.timeline;
-  Keys columns{"rank", "advice", "priority", "share", "net_saving_us"};
+  Keys columns{"rank",  "advice",    "priority",
+               "share", "saving_us", "net_saving_us"};
   Table first = makeTable(say, columns, "", say("Do these first", "优先处理"));
   Table rest = makeTable(say, columns, "further_advice",
                          say("Further advice", "其他建议"));
-  first.columns[0].label = rest.columns[0].label = "#";
+  for (Table *table : {&first, &rest})
+    for (auto [column, label] : {std::pair(0, say("#", "#")),
+                                 {3, say("Measured share", "实测占比")},
+                                 {4, say("Est. saving", "预计收益")},
+                                 {5, say("Net of overlaps", "去除重叠后")}})
+      table->columns[column].label = label;
   rest.briefRows = settled.size();
   for (auto [index, entry] : llvm::enumerate(settled)) {
     Advice &advice = entry.advice;
@@ -96,9 +102,11 @@ void addAdvice(const Context &context, std::vector<Settled> settled,
     };
     std::string priority = describePriority(context, entry.saving);
     Value share = onTimeline(std::min(1.0, timeline.toShare(advice.cost)));
+    Value saving = advice.predictedUs.value_or(timeline.toStepUs(entry.saving));
     Value net = onTimeline(timeline.toStepUs(entry.netSaving));
     (index < firstCount ? first : rest)
-        .rows.push_back({index + 1, advice.title, priority, share, net});
+        .rows.push_back(
+            {index + 1, advice.title, priority, share, saving, net});
     advice.evidence.briefRows = firstCount;
     page.cards.push_back(
         {advice.rule,
@@ -109,9 +117,7 @@ void addAdvice(const Context &context, std::vector<Settled> settled,
           {{"cost_us", "", report::Kind::Microseconds},
            onTimeline(timeline.toStepUs(advice.cost))},
           makeField(say, "share", share),
-          makeField(
-              say, "saving_us",
-              advice.predictedUs.value_or(timeline.toStepUs(entry.saving))),
+          makeField(say, "saving_us", saving),
           makeField(say, "net_saving_us", net),
           makeField(say, "basis", advice.basis),
           makeField(say, "action", advice.action),
@@ -246,18 +252,21 @@ void noteMissingKernelData(const Context &context, Page &page) {
            "缺少流水计数器，未检查流水瓶颈。请使用 "
            "aic_metrics=AiCMetrics.PipeUtilization，或 msprof "
            "--aic-metrics=PipeUtilization --aicpu=on 采集。"));
-  note(profile.statedChip.cubeCores == 0,
-       say("There is no info.json, so the cores are inferred from the kernels: "
-           "{} cube and {} vector. Profile with data_simplification=False, and "
-           "keep the PROF_* folder.",
-           "缺少 info.json，核数由算子推断：Cube {} 个，Vector {} 个。请使用 "
-           "data_simplification=False 采集，并保留 PROF_* 目录。",
-           context.chip.cubeCores, context.chip.vectorCores));
+  note(
+      profile.statedChip.cubeCores == 0,
+      say("There is no info.json, so the cores are inferred from the "
+          "kernels{}. "
+          "Profile with data_simplification=False, and keep the PROF_* folder.",
+          "缺少 info.json，核数由算子推断{}。请使用 "
+          "data_simplification=False 采集，并保留 PROF_* 目录。",
+          context.chip.cubeCores == 0 ? ""
+                                      : say(": {} AI Cores", "：{} 个 AI Core",
+                                            context.chip.cubeCores)));
   note(!context.timeline.communicating.empty() && profile.collectives.empty(),
        say("There is no communication.json, so message sizes and rates are not "
-           "checked. Profile with profiler_level=Level1.",
+           "checked. Profile with profiler_level=Level1 and export_type=Text.",
            "缺少 communication.json，未检查通信包大小和带宽。请使用 "
-           "profiler_level=Level1 采集。"));
+           "profiler_level=Level1 和 export_type=Text 采集。"));
 }
 
 void noteMissingData(const Context &context, Page &page) {

@@ -243,13 +243,18 @@ void addLinks(const Routes &routes, const RuleBook &rules, Language say,
   }
   rankBy(slow.rows,
          [](const std::vector<Value> &row) { return -*row[5].number; });
-  if (!slow.rows.empty())
-    page.headline += say(" The slowest link is {} -> {}, at {:.1f} GB/s.",
-                         "最慢的链路是 {} -> {}，带宽 {:.1f} GB/s。",
-                         *slow.rows[0][0].number, *slow.rows[0][1].number,
-                         *slow.rows[0][5].number);
-  else if (!routes.empty())
-    page.headline += say(" No link is slow.", "没有慢链路。");
+  rankBy(all.rows, [&](const std::vector<Value> &row) {
+    return std::pair(*row[3].number >= leastBytes, -*row[5].number);
+  });
+  if (!all.rows.empty()) {
+    const std::vector<Value> &row = (slow.rows.empty() ? all : slow).rows[0];
+    page.headline += say(
+        " The slowest link is {} -> {}, at {:.1f} GB/s{}.",
+        "最慢的链路是 {} -> {}，带宽 {:.1f} GB/s{}。", *row[0].number,
+        *row[1].number, *row[5].number,
+        slow.rows.empty() ? say(", like others of its kind", "，与同类链路相当")
+                          : "");
+  }
   page.leadingTables.push_back(std::move(slow));
   page.trailingTables.push_back(std::move(all));
 }

@@ -62,6 +62,7 @@ Table compareTallies(Language say, const Side &base, const Side &changed,
                           {"name", "base_calls", "new_calls", "base_us",
                            "new_us", "change_us", "change"},
                           std::move(key), std::move(title));
+  table.note = say("For one step.", "均为单步数据。");
   Tallies before = tally(base), after = tally(changed);
   for (const auto &entry : after)
     before.try_emplace(entry.first);

@@ -5,6 +5,7 @@
 #include "aoe/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
@@ -107,6 +108,19 @@ Error addGraphFindings(StringRef path, Analysis &analysis) {
     if (std::string rule = getText(change, "rule");
         !rule.starts_with("fuse-") && getNumber(change, "saving_us") > 0)
       add(change, rule, /*isFusion=*/false);
+  // What else the partition puts in one kernel, by its first node's name.
+  llvm::StringSet<> named;
+  for (const GraphFinding &finding : llvm::make_second_range(byKind))
+    for (const std::vector<std::string> &place : finding.places)
+      named.insert_range(place);
+  for (const json::Value &task : getList(*result, "tasks")) {
+    std::vector<std::string> types = getTexts(task, "fused_ops");
+    std::string kind = llvm::join(types, " + ");
+    for (const std::string &name : getTexts(task, "names"))
+      if (types.size() > 1 && !named.contains(name))
+        byKind.try_emplace(kind, GraphFinding{path.str(), kind})
+            .first->second.places.push_back({name});
+  }
   llvm::append_range(analysis.graphFindings, llvm::make_second_range(byKind));
   ++analysis.graphCount;
   return Error::success();

@@ -29,7 +29,8 @@ th, td { text-align: left; vertical-align: top; padding: .3rem .6rem; border-bot
 th { position: sticky; top: 0; background: Canvas; cursor: pointer; user-select: none; }
 th[aria-sort=ascending]::after { content: " \25B2"; }
 th[aria-sort=descending]::after { content: " \25BC"; }
-td { overflow-wrap: break-word; max-width: 36rem; }
+td { overflow-wrap: anywhere; }
+td:not(.number) { min-width: 7rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .bar { min-width: 12rem; background: linear-gradient(90deg, rgb(var(--ink) / .4) calc(var(--size) * 100%), #0000 0); }
 .heat { background: rgb(var(--ink) / calc(.08 + var(--size) * .7)); }

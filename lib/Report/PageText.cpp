@@ -22,7 +22,9 @@ static std::string formatScaled(double number, double base,
     number /= base;
   double size = std::abs(number);
   return fmt::format("{:.{}f} {}", number,
-                     size >= 100 || size == 0 ? 0 : (size >= 10 ? 1 : 2),
+                     size >= 100 || size == 0 || StringRef(*unit) == "B"
+                         ? 0
+                         : (size >= 10 ? 1 : 2),
                      *unit);
 }
 

@@ -50,6 +50,10 @@ static Remedy findRemedy(const Context &context, const Operator &op) {
         }))
       return {say(known.cause), say(known.fix), known.code};
   std::string type = findForeignType(context, op);
+  if (type.empty() && (op.inputs.types.contains_insensitive("INT64") ||
+                       op.outputs.types.contains_insensitive("INT64")))
+    return {say("Perhaps its 64-bit integers", "可能是因为使用了 64 位整数"),
+            say("Try int32", "尝试改用 int32"), "x = x.to(torch.int32)"};
   if (type.empty())
     return {say("No known cause in CANN {}", "在 CANN {} 中原因未知",
                 context.cann.getText())};
@@ -144,9 +148,9 @@ static bool judgeConversions(const Context &context, Advice &advice,
                        "{} 次 {} 调用耗时{}，占计算时间的 {}。", calls, type,
                        context.describeTime(advice.cost),
                        formatShare(advice.cost / computing));
-  advice.basis = say("The conversions that another one undoes, on a tensor of "
-                     "the same shape, are no longer needed.",
-                     "在相同 shape 的张量上被反向转换抵消的那些转换可以省去。");
+  advice.basis = say("At most the conversions that another one undoes, on a "
+                     "tensor of the same shape.",
+                     "至多节省在相同 shape 的张量上被反向转换抵消的那些转换。");
   return true;
 }
 
@@ -176,14 +180,13 @@ void checkConversions(Context &context) {
                     say("Convert fewer types (Cast)", "减少类型转换（Cast）")};
       judgeConversions(context, advice, "Cast", &profile::Tensors::types)) {
     advice.action =
-        say("Keep tensors in 16 bits from one operator to the next, and check "
-            "the accuracy.",
-            "让张量在算子之间保持 16 位类型，并检查精度。");
-    advice.code =
-        context.isEager
-            ? "with torch.autocast(\"npu\", dtype=torch.float16):\n    loss = "
-              "model(x)"
-            : "atc --precision_mode=force_fp16 ...";
+        say("Keep the weights and the activations in one 16-bit type, remove "
+            "needless float() calls, and check the accuracy.",
+            "让权重和激活保持同一种 16 位类型，去掉多余的 float() "
+            "调用，并检查精度。");
+    advice.code = context.isEager
+                      ? "model = model.to(torch.float16)  # or torch.bfloat16"
+                      : "atc --precision_mode=force_fp16 ...";
     context.advice.push_back(std::move(advice));
   }
 }

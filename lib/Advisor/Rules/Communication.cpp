@@ -3,6 +3,9 @@
 #include "Rules.h"
 
 #include "aoe/Support/Rank.h"
+#include "aoe/Support/Text.h"
+
+#include "llvm/Support/Path.h"
 
 using namespace aoe::profile;
 
@@ -107,7 +110,12 @@ static void checkWaiting(Context &context, bool isPointToPoint) {
                         "集合通信要等最后一个 rank 到达才能完成。"
                         "请采集所有 rank 并进行比较。");
   }
-  advice.code = "aoe-advisor cluster -d FOLDER_OF_ALL_RANKS";
+  StringRef root = context.profile.files.root;
+  StringRef parent = llvm::sys::path::parent_path(root);
+  advice.code = "aoe-advisor cluster -d " +
+                (root.ends_with("_ascend_pt")
+                     ? quoteForShell(parent.empty() ? "." : parent)
+                     : "FOLDER_OF_ALL_RANKS");
   advice.isGeneral = true;
   context.advice.push_back(std::move(advice));
 }

@@ -105,13 +105,14 @@ int64_t Context::judgeKernels(
     return std::tuple(timeOfType[row.op->type], row.op->type, row.time);
   });
   advice.evidence =
-      makeTable(say, {"type", "name", "input_shapes", "input_types", "calls",
-                      "total_us", "detail", "stack"});
+      makeTable(say, {"type", "name", "calls", "total_us", "detail",
+                      "input_shapes", "input_types", "stack"});
   for (const Row &row : llvm::ArrayRef(rows).take_front(mostRows))
     advice.evidence.rows.push_back(
-        {row.op->type, row.op->name, row.op->inputs.shapes.rtrim(';'),
-         row.op->inputs.types.split(";DT_UNDEFINED").first, row.calls,
-         row.time / 1e3, row.detail, describeStack(profile, row.stack)});
+        {row.op->type, row.op->name, row.calls, row.time / 1e3, row.detail,
+         row.op->inputs.shapes.rtrim(';'),
+         row.op->inputs.types.split(";DT_UNDEFINED").first,
+         describeStack(profile, row.stack)});
   return calls;
 }
 

@@ -344,7 +344,11 @@ static Advice describeTuning(const Context &context, const Tuning &tuning) {
           "对 CANN 会读取知识库的算子，把调优前后的耗时比例用于实测耗时。");
   advice.action = say("The tuner's own report is '{}'.", "调优报告见 '{}'。",
                       tuning.report);
-  advice.code = llvm::join(tuning.environment, "\n");
+  if (improved == 0)
+    advice.title = say("Tuning found no gain that the bank can deliver",
+                       "调优未发现可通过知识库获得的收益");
+  else
+    advice.code = "export " + llvm::join(tuning.environment, " ");
   return advice;
 }
 
