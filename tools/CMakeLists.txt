@@ -18,7 +18,7 @@ target_link_libraries(aoe-translate PRIVATE ${AOE_JEMALLOC})
 # It starts once for each trial, and uses nothing of MLIR.
 target_link_options(aoe-device-worker PRIVATE LINKER:--as-needed)
 
-target_link_libraries(aoe-advisor PRIVATE $<TARGET_NAME_IF_EXISTS:AoeAdvisor> ${AOE_JEMALLOC})
+target_link_libraries(aoe-advisor PRIVATE AoeAdvisor ${AOE_JEMALLOC})
 add_custom_command(TARGET aoe-advisor POST_BUILD
   COMMAND ${CMAKE_COMMAND} -E create_symlink aoe-advisor $<TARGET_FILE_DIR:aoe-advisor>/ma-advisor)
 target_link_libraries(aoe-server PRIVATE AoeServer)

@@ -149,7 +149,8 @@ struct SubgraphTuneFlags : PassPipelineOptions<SubgraphTuneFlags> {
   }
 };
 
-/// The passes that work on the model itself, before it has clones.
+} // namespace
+
 void addModelPasses(OpPassManager &manager,
                     const SubgraphTuneOptions &options) {
   const ShapeFlags &shapes = options.shapes;
@@ -171,11 +172,8 @@ void addModelPasses(OpPassManager &manager,
          options.testData}));
 }
 
-} // namespace
-
-void buildSubgraphTunePipeline(OpPassManager &manager,
-                               const SubgraphTuneOptions &options) {
-  addModelPasses(manager, options);
+void addTuningPasses(OpPassManager &manager,
+                     const SubgraphTuneOptions &options) {
   const ShapeFlags &shapes = options.shapes;
   if (options.observedShapes.empty() && options.gears == 0)
     manager.addPass(
@@ -226,6 +224,12 @@ void buildSubgraphTunePipeline(OpPassManager &manager,
                   options.printsSummary, options.sharesBank}));
 }
 
+void buildSubgraphTunePipeline(OpPassManager &manager,
+                               const SubgraphTuneOptions &options) {
+  addModelPasses(manager, options);
+  addTuningPasses(manager, options);
+}
+
 void registerPasses() {
   registerAscendPasses();
   registerPassPipeline(
@@ -246,7 +250,7 @@ void registerPasses() {
         buildSubgraphTunePipeline(manager, flags.read());
         return success();
       },
-      [](function_ref<void(const detail::PassOptions &)> describe) {
+      [](function_ref<void(const mlir::detail::PassOptions &)> describe) {
         describe(SubgraphTuneFlags());
       });
 }

@@ -31,8 +31,8 @@ public:
       : job(job), tuned(std::move(tuned)), programs(std::move(programs)) {}
 
   ExitCode run() {
-    if (job.isForHost()) {
-      say("The bank is for this machine, so ATC has no part. Run the model "
+    if (tuned.outcome.isForHost()) {
+      say("The bank is for a CPU, so ATC has no part. Run the model "
           "with:\n  {}",
           Command{{"aoe-run",
                    tuned.outcome.modelFile.empty() ? job.source
@@ -77,7 +77,7 @@ private:
           tuned.unchangedSavingUs, outcome.timeSource,
           quoteForShell(job.tuning.bank));
     if (outcome.rewritesUs > 0)
-      say("It loses the {:.1f} us ({}) of the rewrites, so compile {}.",
+      say("The rewrites save {:.1f} us ({}), but only if you compile {}.",
           outcome.rewritesUs, outcome.timeSource,
           quoteForShell(tuned.model.path));
     if (!job.tuning.rewrites && !tuned.model.path.empty())

@@ -20,7 +20,7 @@ struct Job {
 };
 
 /// Reads no file, so every error is one of usage.
-Expected<Job> readJob(Flags flags);
+Expected<Job> readJob(Flags given);
 
 /// Says which flags and variables do less than their user may expect.
 void explainFlags(const Job &job);

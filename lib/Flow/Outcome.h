@@ -23,6 +23,7 @@ struct Outcome {
   /// The nodes whose results have sizes that depend on the data.
   std::vector<std::string> dataDependentNodes;
 
+  bool isForHost() const { return target == "host"; }
   double getBankSavingUs() const { return baselineUs - bestUs - rewritesUs; }
 };
 

@@ -3,6 +3,7 @@
 #include "Messages.h"
 
 #include "aoe/Target/Ascend/Device.h"
+#include "aoe/Target/Target.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -121,6 +122,24 @@ static Expected<bool> askDevice(SubgraphTuneOptions &tuning) {
   return false;
 }
 
+/// CANN describes more chips than we have built in.
+static void findPlatformFile(SubgraphTuneOptions &tuning) {
+  std::string home = getVariable("ASCEND_HOME_PATH");
+  if (home.empty() || tuning.target == automaticTarget ||
+      !tuning.socConfig.empty() ||
+      !llvm::errorToBool(createTarget(tuning.target, {}).takeError()))
+    return;
+  for (StringRef part : {"compiler", "runtime", "fwkacllib"}) {
+    std::string file = fmt::format("{}/{}/data/platform_config/{}.ini", home,
+                                   part, tuning.target);
+    if (fs::exists(file)) {
+      note("we do not know {}, so it is read from '{}'", tuning.target, file);
+      tuning.socConfig = file;
+      return;
+    }
+  }
+}
+
 Error chooseHardware(Job &job) {
   SubgraphTuneOptions &tuning = job.tuning;
   bool usesDevice = !tuning.servers.empty() && !job.isForHost();
@@ -133,6 +152,7 @@ Error chooseHardware(Job &job) {
     if (!usesDevice)
       tuning.device = "none";
   }
+  findPlatformFile(tuning);
   // Each trial on a device starts CANN anew.
   constexpr double deviceBudget = 3600, deeper = 4;
   bool isDeeper = job.flags.isOn("Fdeeper_opat") ||

@@ -122,7 +122,7 @@ public:
       return std::nullopt;
     tuned.outcome = *outcome;
     tuned.unchangedSavingUs = outcome->getBankSavingUs();
-    if (!options.shard.empty() || job.isForHost())
+    if (!options.shard.empty() || outcome->isForHost())
       return std::move(tuned);
     if (!tuned.isSourceCompilable)
       tuned.baseline = describeExport(outcome->modelFile);

@@ -3,6 +3,8 @@
 It needs NumPy and Huawei's ais_bench. It exits with 1 if the outputs differ.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import statistics

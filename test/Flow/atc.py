@@ -53,7 +53,7 @@ def test_rewrites_reach_atc_in_both_jobs():
         run = aoe("-j", job, *flags, env=with_cann())
         compiled = onnx.load(take_calls()[0].flags["--model"])
         assert "Transpose" not in [node.op_type for node in compiled.graph.node]
-        says(run, "of the rewrites, so compile")
+        says(run, "but only if you compile")
 
 
 def test_bank_gain_is_stated():

@@ -124,6 +124,19 @@ def test_offline_auto_tune():
     assert run.atc[1] == "--singleop=dump/singleop.json"
 
 
+def test_unknown_chip_is_read_from_cann():
+    flags = ["-j", 2, "-m", model, "--soc_version=Ascend910B9"]
+    says(aoe(*flags, code=1), "unknown target 'Ascend910B9'")
+    folder = Path("toolkit/compiler/data/platform_config")
+    folder.mkdir(parents=True)
+    (folder / "Ascend910B9.ini").write_text(
+        "[version]\nSoC_version=Ascend910B9\n[SoCInfo]\nai_core_cnt=10\n"
+        "l2_size=100663296\n[AICoreSpec]\ncube_freq=1500\n"
+    )
+    run = aoe(*flags, env={"ASCEND_HOME_PATH": "toolkit"})
+    assert "on Ascend910B9 (10 cube cores" in run.text, run.text
+
+
 def test_device_names_the_chip():
     flags = ["-j", 2, "-m", model, "--device=0", "--budget=0"]
     says(aoe(*flags), "has no AscendCL", "assume Ascend910B2")

@@ -38,6 +38,15 @@ struct SubgraphTuneOptions {
   bool rewrites = true, checksPrecision = true, exportsModel = true;
 };
 
+/// The pipeline's first part, which works on the model itself before it has
+/// clones.
+void addModelPasses(mlir::OpPassManager &manager,
+                    const SubgraphTuneOptions &options);
+
+/// Its second part, from the clones to the report.
+void addTuningPasses(mlir::OpPassManager &manager,
+                     const SubgraphTuneOptions &options);
+
 void buildSubgraphTunePipeline(mlir::OpPassManager &manager,
                                const SubgraphTuneOptions &options);
 

@@ -265,7 +265,7 @@ private:
 
 Expected<Rewritten> rewriteAndVerify(Graph graph, Plan plan,
                                      TimePredictor &predictor,
-                                     std::optional<Tensors> userInputs) {
+                                     const std::optional<Tensors> &userInputs) {
   return Verifier(graph, std::move(plan), predictor).run(userInputs);
 }
 

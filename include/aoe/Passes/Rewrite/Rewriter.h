@@ -87,7 +87,7 @@ Expected<std::vector<Trial>> runTrials(ascend::Graph graph,
 /// out.
 Expected<std::pair<mlir::OwningOpRef<ascend::Graph>, Outcome>>
 rewriteAndVerify(ascend::Graph graph, Plan plan, TimePredictor &predictor,
-                 std::optional<Tensors> userInputs = std::nullopt);
+                 const std::optional<Tensors> &userInputs = std::nullopt);
 
 } // namespace aoe::rewrite
 

@@ -207,7 +207,7 @@ bool fuseAttention(Operation *op, Draft &draft) {
     return !fusions::matchAttention(op, draft.graph.getSymbolic()).empty() &&
            draft.decline(
                "more than a scale and one mask stand between the products");
-  for (auto find : std::initializer_list<std::function<std::string()>>{
+  for (const auto &find : std::initializer_list<std::function<std::string()>>{
            [&] {
              return findObstacle(draft.conditions, "7.0.RC1", attention->sum);
            },
