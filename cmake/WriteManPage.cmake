@@ -9,3 +9,10 @@ execute_process(
   COMMAND ${lowdown} -s -Tman --out-no-smarty -M title=${name} -M section=1 -M source=aoe-mlir
     -o ${name}.1 ${name}.md
   COMMAND_ERROR_IS_FATAL ANY)
+
+# A table's last column takes the rest of the line, and nothing is justified.
+file(READ ${name}.1 page)
+string(REGEX REPLACE "\n(l[l ]* l) *\\.\n" "\n\\1x.\n" page "${page}")
+string(REGEX REPLACE "(\n\\.TH [^\n]*\n)" "\\1.na\n.nh\n" page "${page}")
+string(REPLACE " expand allbox;" " allbox;" page "${page}")
+file(WRITE ${name}.1 "${page}")

@@ -80,8 +80,8 @@ static std::vector<std::string> describeFacts(const Result &result) {
                        "more, in a new bank.");
   if (result.total.rewritesUs > 0)
     facts.push_back(fmt::format(
-        "Rewrites bring {} of the saving, so compile the optimised model.",
-        formatTime(result.total.rewritesUs)));
+        "Rewrites bring {} ({}) of the saving, so compile the optimised model.",
+        formatTime(result.total.rewritesUs), result.total.source));
   llvm::append_range(facts, result.checks);
   if (result.total.adviceUs > 0)
     facts.push_back(fmt::format("Advice worth {} (predicted) is listed apart, "

@@ -1,7 +1,4 @@
-# scripts/calibrate writes the constants, and they are compiled in as text.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS fitted.ini)
-file(READ fitted.ini fitted)
-file(CONFIGURE OUTPUT FittedConstants.inc CONTENT "R\"ini(@fitted@)ini\"\n" @ONLY)
+aoe_embed(fitted.ini FittedConstants.inc)
 
 aoe_library(AoeTargetAscend
   AscendTarget.cpp
