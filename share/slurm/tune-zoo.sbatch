@@ -50,7 +50,7 @@ done
 work=$bank.shards/$SLURM_ARRAY_JOB_ID
 shard=$work/$index-of-$count
 mkdir -p "$shard"
-if [[ -e $bank/aoe_bank.sqlite ]]; then
+if [[ -s $bank/aoe_bank.sqlite ]]; then
   aoe-bank merge "$bank" --bank="$shard"
 fi
 for earlier in "$bank".shards/*/"$index-of-$count"/aoe_bank.sqlite; do

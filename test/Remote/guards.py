@@ -50,6 +50,10 @@ for old, new, message in [
 ]:
     expect(measure(server, key=KEY.replace(old, new)), "INVALID_ARGUMENT", message)
 
+# How a dump stored the tensors is part of a key, but means nothing to the host.
+stored = KEY.replace(" -> ", " stored as NC1HWC0 to NC1HWC0 -> ")
+assert measure(server, key=stored)["reply"]["measurements"][0]["samples_us"]
+
 # After all that it still measures, and an illegal schedule fails alone.
 illegal = {"fields": dict.fromkeys(task["schedule"], 1 << 40)}
 good, bad = measure(server, schedules=[SCHEDULE, illegal])["reply"]["measurements"]

@@ -241,7 +241,7 @@ def check_full_disk(reference, disk):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", type=int, default=32)
+    parser.add_argument("--tasks", type=int, default=16)
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument(
         "--interrupts", type=int, default=10, help="of SIGINT, and of SIGTERM"

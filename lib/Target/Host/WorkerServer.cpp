@@ -116,6 +116,11 @@ Error serveMeasurements() {
     }
     llvm::outs() << server->answer(request) << '\n';
     llvm::outs().flush();
+    // Whoever asked was killed meanwhile.
+    if (llvm::outs().has_error()) {
+      llvm::outs().clear_error();
+      break;
+    }
   }
   return Error::success();
 }
