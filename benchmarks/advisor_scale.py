@@ -26,8 +26,8 @@ REPEATS = 3
 SECOND = "999999"
 
 
-def make_step(is_dense: bool) -> tuple[bytes, int]:
-    """A dense step has only operators, the most events that a byte can hold."""
+def make_step(kind: str) -> tuple[bytes, int]:
+    """The kinds without stacks hold the most events that a byte can."""
     events: list[dict[str, Any]] = []
 
     def add(phase: str, name: str, tid: int, us: float, **more: Any) -> None:
@@ -41,27 +41,28 @@ def make_step(is_dense: bool) -> tuple[bytes, int]:
         stack = ";\r\n".join(
             f"/opt/job/model.py({line}): forward" for line in range(index % 14, 20)
         )
-        call = {} if is_dense else {"args": {"Call stack": stack}}
+        call = {"args": {"Call stack": stack}} if kind == "All events" else {}
         add("X", "aten::empty", 1, us + 2, dur=3.1, cat="cpu_op")
         add("X", f"aten::{op}", 1, us + 1, dur=60.5, cat="cpu_op", **call)
-        if is_dense:
+        task = {"args": {"Task Type": "AI_CORE", "Task Id": index, "Batch Id": 0}}
+        if kind != "Operators":
+            add("X", f"aclnn{op}_{op.title()}", 3, us + 100, dur=250.0, **task)
+        if kind != "All events":
             continue
         flow = {"cat": "async_npu", "id": int(f"1{SECOND}{index:05}")}
         api = {"args": {"Thread Id": 2, "Mode": "ACL_OP", "level": "acl"}}
-        task = {"args": {"Task Type": "AI_CORE", "Task Id": index, "Batch Id": 0}}
         add("X", f"model.py({index % 14}): f", 1, us, dur=70, cat="python_function")
         add("X", f"Dequeue@aclnn{op}", 2, us + 70, dur=20.5, cat="dequeue")
         add("X", f"AscendCL@aclnn{op}", 2, us + 71, dur=15.25, **api)
         add("X", "Node@launch", 2, us + 72, dur=9.75, **api)
-        add("X", f"aclnn{op}_{op.title()}", 3, us + 100, dur=250.0, **task)
         add("s", "torch_to_npu", 1, us + 1, **flow)
         add("f", "torch_to_npu", 3, us + 100, **flow)
     add("X", f"ProfilerStep#{SECOND}", 1, 0, dur=999_000, cat="cpu_op")
     return json.dumps(events)[1:-1].encode(), len(events)
 
 
-def write_trace(folder: Path, size: float, is_dense: bool) -> tuple[Path, int]:
-    step, events = make_step(is_dense)
+def write_trace(folder: Path, size: float, kind: str) -> tuple[Path, int]:
+    step, events = make_step(kind)
     steps = round(size / len(step))
     path = folder / "job_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json"
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -102,14 +103,14 @@ def main() -> None:
     print("---|---|---|---|---|---|---")
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        for name, is_dense in (("Mixed", False), ("Operators only", True)):
+        for kind in ("All events", "Operators and kernels", "Operators"):
             times = []
             for size in (options.gigabytes * 1e8, options.gigabytes * 1e9):
-                trace, events = write_trace(folder, size, is_dense)
+                trace, events = write_trace(folder, size, kind)
                 command = [str(ADVISOR), "analyze", "all", "-d", str(trace)]
                 seconds, memory = min(measure(command, folder) for _ in range(REPEATS))
                 times.append(seconds)
-            row = f"{name} | {trace.stat().st_size / 1e9:.1f} GB | {events / 1e6:.1f} M"
+            row = f"{kind} | {trace.stat().st_size / 1e9:.1f} GB | {events / 1e6:.1f} M"
             row += f" | {seconds:.1f} s, {memory:.0f} MiB | {seconds / times[0]:.1f}x"
             if not options.no_peer:
                 peer_seconds, peer_memory = run_peer(trace, folder)

@@ -1,10 +1,12 @@
 find_package(GTest REQUIRED CONFIG)
 
 add_executable(aoe-unit-tests
+  Unit/Advisor/TimelineTest.cpp
   Unit/Dialect/DimTest.cpp
   Unit/Driver/GearChoiceTest.cpp
   Unit/Export/OnnxTest.cpp
   Unit/Passes/RewriteTest.cpp
+  Unit/Profile/TraceTest.cpp
   Unit/Remote/AccessTest.cpp
   Unit/Support/ChildProcessTest.cpp
   Unit/Support/FilesTest.cpp
@@ -19,7 +21,7 @@ add_executable(aoe-unit-tests
   Unit/Tuning/BankTest.cpp
   Unit/Tuning/ExploreTest.cpp
   Unit/Tuning/TunerTest.cpp)
-target_link_libraries(aoe-unit-tests PRIVATE AoeDriver GTest::gmock_main)
+target_link_libraries(aoe-unit-tests PRIVATE AoeAdvice AoeDriver GTest::gmock_main)
 target_include_directories(aoe-unit-tests PRIVATE Unit)
 aoe_use_mlir(aoe-unit-tests)
 

@@ -17,23 +17,51 @@ struct Settled {
   double netSaving = 0;
 };
 
+/// Calls `visit` with what each advice saves in one window after another. A
+/// large profile's claims would not fit in memory all at once.
+void forEachWindow(
+    const Timeline &timeline, std::vector<Settled> &settled,
+    llvm::function_ref<void(Settled &, const Stretches &)> visit) {
+  constexpr size_t stretchesPerWindow = 4096;
+  size_t next = stretchesPerWindow;
+  for (int64_t start = INT64_MIN, end = 0; start != INT64_MAX; start = end) {
+    end = next < timeline.idle.size() ? timeline.idle[next].start : INT64_MAX;
+    next += stretchesPerWindow;
+    Stretches idle = clip(timeline.idle, start, end);
+    for (Settled &entry : settled) {
+      Stretches saved;
+      for (Stretch claim : clip(entry.advice.idleSavings, start, end))
+        intersect(idle, claim, &saved);
+      visit(entry, unite(saved, clip(entry.advice.savings, start, end)));
+    }
+  }
+}
+
 /// Each moment of the timeline is saved once, by the largest claim on it.
-std::vector<Settled> settle(std::vector<Advice> advice) {
+std::vector<Settled> settle(const Timeline &timeline,
+                            std::vector<Advice> advice) {
   std::vector<Settled> settled;
   for (Advice &entry : advice) {
     entry.savings = unite(std::move(entry.savings));
-    double saving = sumTime(entry.savings);
-    settled.push_back({std::move(entry), saving});
+    entry.idleSavings = unite(std::move(entry.idleSavings));
+    settled.push_back({std::move(entry)});
   }
+  forEachWindow(timeline, settled, [](Settled &entry, const Stretches &saved) {
+    entry.saving += sumTime(saved);
+  });
   rankBy(settled, [](const Settled &entry) {
     return std::pair(!entry.advice.isGeneral, entry.saving);
   });
   Stretches taken;
-  for (Settled &entry : settled) {
+  forEachWindow(timeline, settled, [&](Settled &entry, const Stretches &saved) {
+    if (&entry == settled.data())
+      taken.clear();
+    if (saved.empty())
+      return;
     double before = sumTime(taken);
-    taken = unite(taken, std::exchange(entry.advice.savings, {}));
-    entry.netSaving = std::clamp(sumTime(taken) - before, 0.0, entry.saving);
-  }
+    taken = unite(taken, saved);
+    entry.netSaving += std::max(0.0, sumTime(taken) - before);
+  });
   rankBy(settled, [](const Settled &entry) {
     return std::tuple(std::round(entry.netSaving), entry.saving,
                       entry.advice.predictedUs, entry.advice.cost);
@@ -142,20 +170,20 @@ Table tabulateParts(const Context &context) {
     table.note = say("Computing hides another {} of communication.",
                      "另有 {} 的通信被计算掩盖。",
                      formatUs(timeline.toStepUs(timeline.hiddenCommunication)));
-  auto add = [&](const char *key, const std::string &label,
-                 const Stretches &part) {
+  auto add = [&](const char *key, const std::string &label, double time) {
     if (timeline.total > 0)
-      table.rows.push_back({key, label, timeline.toStepUs(sumTime(part)),
-                            timeline.toShare(sumTime(part))});
+      table.rows.push_back(
+          {key, label, timeline.toStepUs(time), timeline.toShare(time)});
   };
-  add("computing", say("Computing", "计算"), timeline.computing);
+  add("computing", say("Computing", "计算"), sumTime(timeline.computing));
   add("communication", say("Communication, not overlapped", "未掩盖的通信"),
-      timeline.communicating);
-  add("idle", say("Idle between kernels", "算子之间的空闲"), timeline.gaps);
+      sumTime(timeline.communicating));
+  add("idle", say("Idle between kernels", "算子之间的空闲"),
+      sumTime(timeline.gaps));
   add("host_only",
       say("Idle before the first kernel and after the last",
           "首个算子之前与末个算子之后的空闲"),
-      timeline.hostOnly);
+      sumTime(timeline.idle) - sumTime(timeline.gaps));
   return table;
 }
 
@@ -352,7 +380,7 @@ Page analyze(const Profile &profile, const Analysis &analysis,
   Language say = context.say;
   const Timeline &timeline = context.timeline;
   runRules(context);
-  std::vector<Settled> settled = settle(std::move(context.advice));
+  std::vector<Settled> settled = settle(timeline, std::move(context.advice));
   double saving = 0, kernelTime = 0;
   for (const Settled &entry : settled)
     saving += entry.netSaving;

@@ -118,7 +118,7 @@ void compareOperators(Language say, const Side &base, const Side &changed,
           return side.tally([&](const Kernel &kernel) -> StringRef {
             if (kernel.launch == none)
               return "";
-            auto [thread, time, index] = profile.launches[kernel.launch];
+            auto [time, thread, index] = profile.launches[kernel.launch];
             const Span *op = profile.findOuterOperator(thread, time);
             return op ? profile.names[op->name] : "";
           });

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using namespace aoe::profile;
 
 namespace aoe::advisor {
@@ -18,7 +20,7 @@ static void append(Stretches &stretches, Stretch next) {
     stretches.push_back(next);
 }
 
-Stretches unite(const Stretches &left, const Stretches &right) {
+Stretches unite(StretchesRef left, StretchesRef right) {
   Stretches united;
   llvm::ArrayRef<Stretch> sides[] = {left, right};
   for (int64_t time = INT64_MIN; time != INT64_MAX;) {
@@ -44,29 +46,44 @@ Stretches unite(Stretches stretches) {
     std::ranges::sort(stretches, {}, &Stretch::start);
   // Few overlap, so those are set aside and merged in afterwards. Dealing them
   // to two piles bounds the depth.
-  Stretches united;
   std::array<Stretches, 2> overlapping;
-  size_t dealt = 0;
-  for (Stretch stretch : stretches)
-    if (united.empty() || united.back().end <= stretch.start ||
-        united.back().weight == stretch.weight)
-      append(united, stretch);
+  size_t kept = 0, dealt = 0;
+  for (Stretch stretch : stretches) {
+    Stretch *last = kept == 0 ? nullptr : &stretches[kept - 1];
+    if (stretch.end <= stretch.start || !(stretch.weight > 0))
+      continue;
+    if (last && last->end >= stretch.start && last->weight == stretch.weight)
+      last->end = std::max(last->end, stretch.end);
+    else if (!last || last->end <= stretch.start)
+      stretches[kept++] = stretch;
     else
       overlapping[dealt++ % 2].push_back(stretch);
-  stretches = {};
+  }
+  stretches.resize(kept);
   for (Stretches &pile : overlapping)
     if (!pile.empty())
-      united = unite(united, unite(std::move(pile)));
-  return united;
+      stretches = unite(stretches, unite(std::move(pile)));
+  return stretches;
 }
 
-Stretches subtract(const Stretches &whole, const Stretches &removed) {
+Stretches clip(StretchesRef stretches, int64_t start, int64_t end) {
+  Stretches parts;
+  for (const auto *next =
+           std::ranges::upper_bound(stretches, start, {}, &Stretch::end);
+       next != stretches.end() && next->start < end; ++next)
+    parts.push_back(
+        {std::max(start, next->start), std::min(end, next->end), next->weight});
+  return parts;
+}
+
+Stretches subtract(StretchesRef whole, StretchesRef removed) {
   Stretches rest;
-  auto next = removed.begin();
+  rest.reserve(whole.size() + removed.size());
+  const auto *next = removed.begin();
   for (Stretch part : whole) {
     while (next != removed.end() && next->end <= part.start)
       ++next;
-    for (auto cut = next; cut != removed.end() && cut->start < part.end;
+    for (const auto *cut = next; cut != removed.end() && cut->start < part.end;
          ++cut) {
       append(rest, {part.start, cut->start, part.weight});
       part.start = cut->end;
@@ -76,16 +93,16 @@ Stretches subtract(const Stretches &whole, const Stretches &removed) {
   return rest;
 }
 
-double sumTime(const Stretches &stretches) {
+double sumTime(StretchesRef stretches) {
   double time = 0;
   for (const Stretch &stretch : stretches)
     time += stretch.getTime();
   return time;
 }
 
-double intersect(const Stretches &stretches, Stretch part, Stretches *overlap) {
+double intersect(StretchesRef stretches, Stretch part, Stretches *overlap) {
   double time = 0;
-  for (auto next =
+  for (const auto *next =
            std::ranges::upper_bound(stretches, part.start, {}, &Stretch::end);
        next != stretches.end() && next->start < part.end; ++next) {
     Stretch shared{std::max(part.start, next->start),
@@ -117,63 +134,75 @@ static Stretch findHostWindow(const Profile &profile) {
   return window;
 }
 
-void Timeline::placeKernels(const Profile &profile) {
-  std::map<uint32_t, int64_t> startOfStep;
+Stretch Timeline::placeKernels(const Profile &profile) {
+  bool usesAiCpu = llvm::any_of(profile.operators, [](const Operator &op) {
+    return op.unit == Unit::AiCpu;
+  });
+  std::set<uint32_t> seenSteps;
   Stretch device{profile.kernels.front().start, 0};
+  computing.reserve(profile.kernels.size());
   for (const Kernel &kernel : profile.kernels) {
     Unit unit = profile.getOperator(kernel).unit;
     append(unit == Unit::Communication ? communicating : computing,
            {kernel.start, kernel.getEnd()});
-    if (unit != Unit::Communication && unit != Unit::AiCpu)
+    if (usesAiCpu && unit != Unit::Communication && unit != Unit::AiCpu)
       append(onAiCore, {kernel.start, kernel.getEnd()});
     device.end = std::max(device.end, kernel.getEnd());
-    if (startOfStep.try_emplace(kernel.step, kernel.start).second)
+    if (seenSteps.insert(kernel.step).second)
       steps.push_back({kernel.step, kernel.start});
   }
   hiddenCommunication = sumTime(communicating);
   communicating = subtract(communicating, computing);
   hiddenCommunication -= sumTime(communicating);
-  gaps = subtract(subtract({device}, computing), communicating);
 
   // A trace of some other run, or rebuilt start times, must not stretch it.
-  Stretch host = findHostWindow(profile);
-  if (host.start <= device.end && device.start <= host.end)
-    hostOnly = subtract({host}, {device});
+  Stretch host = findHostWindow(profile), whole = device;
+  constexpr int64_t farthest = 10'000'000'000;
+  if (host.start <= device.end + farthest &&
+      device.start <= host.end + farthest)
+    whole = {std::min(host.start, device.start),
+             std::max(host.end, device.end)};
   else if (!profile.stepTimes.empty())
-    append(hostOnly, {device.start - int64_t(profile.stepTimes[0].preparing),
-                      device.start});
+    whole.start -= int64_t(profile.stepTimes.front().preparing);
+  idle = subtract(subtract(whole, communicating), computing);
+  return device;
 }
 
-void Timeline::layOutStepTimes(const Profile &profile) {
+Stretch Timeline::layOutStepTimes(const Profile &profile) {
   constexpr int64_t latest = INT64_MAX / 2;
   int64_t time = 0;
   auto lay = [&](Stretches &part, double duration) {
     int64_t start = std::exchange(
         time, std::min<int64_t>(latest, time + std::llround(duration)));
-    append(part, {start, time});
+    if (time > start)
+      part.push_back({start, time});
   };
   // A later step's preparation is in the idle time of the one before.
-  lay(hostOnly, profile.stepTimes.front().preparing);
+  lay(idle, profile.stepTimes.front().preparing);
   for (const StepTimes &step : profile.stepTimes) {
     steps.push_back({step.id, time});
     lay(computing, step.computing);
     lay(communicating, step.exposedCommunication);
-    lay(gaps, step.idle);
+    lay(idle, step.idle);
   }
   isPlaced = false;
+  return {steps.front().start, time};
 }
 
 Timeline::Timeline(const Profile &profile) {
-  if (!profile.kernels.empty()) {
-    placeKernels(profile);
-  } else if (!profile.stepTimes.empty()) {
-    layOutStepTimes(profile);
+  hasDevice = !profile.kernels.empty() || !profile.stepTimes.empty();
+  if (hasDevice) {
+    Stretch device = profile.kernels.empty() ? layOutStepTimes(profile)
+                                             : placeKernels(profile);
+    gaps = idle;
+    if (!gaps.empty() && gaps.front().start < device.start)
+      gaps = gaps.drop_front();
+    if (!gaps.empty() && gaps.back().end > device.end)
+      gaps = gaps.drop_back();
   } else {
-    hasDevice = false;
-    append(hostOnly, findHostWindow(profile));
+    append(idle, findHostWindow(profile));
     steps = profile.stepSpans;
   }
-  idle = unite(gaps, hostOnly);
   total = sumTime(computing) + sumTime(communicating) + sumTime(idle);
   hasSteps = !steps.empty() && steps.front().id != none;
   if (steps.empty())

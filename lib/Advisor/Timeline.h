@@ -18,27 +18,32 @@ struct Stretch {
 
 /// Sorted and disjoint, once `unite` has made them.
 using Stretches = std::vector<Stretch>;
+using StretchesRef = llvm::ArrayRef<Stretch>;
 
 /// Where two overlap, the larger weight holds.
 Stretches unite(Stretches stretches);
-Stretches unite(const Stretches &left, const Stretches &right);
-Stretches subtract(const Stretches &whole, const Stretches &removed);
-double sumTime(const Stretches &stretches);
+Stretches unite(StretchesRef left, StretchesRef right);
+Stretches subtract(StretchesRef whole, StretchesRef removed);
+double sumTime(StretchesRef stretches);
+
+/// The parts of `stretches` in a window, with their own weights.
+Stretches clip(StretchesRef stretches, int64_t start, int64_t end);
 
 /// Returns the time that `part` shares with `stretches`, and adds that overlap
 /// to `overlap` with the part's weight.
-double intersect(const Stretches &stretches, Stretch part,
+double intersect(StretchesRef stretches, Stretch part,
                  Stretches *overlap = nullptr);
 
 struct Timeline {
   explicit Timeline(const profile::Profile &profile);
+  Timeline(const Timeline &) = delete;
+  Timeline &operator=(const Timeline &) = delete;
 
-  /// These four are disjoint, and make up the whole. `hostOnly` is before the
-  /// first kernel and after the last.
-  Stretches computing, communicating, gaps, hostOnly;
-  /// The last two together.
-  Stretches idle;
-  /// Where an AI Core computes.
+  /// These three are disjoint, and make up the whole.
+  Stretches computing, communicating, idle;
+  /// The part of `idle` between the first kernel and the last.
+  StretchesRef gaps;
+  /// Where an AI Core computes. Empty if nothing runs on the AI CPU.
   Stretches onAiCore;
   double total = 0, hiddenCommunication = 0;
   /// False where only the parts' sizes are known, and not their places.
@@ -55,8 +60,9 @@ struct Timeline {
   double toShare(double time) const { return total > 0 ? time / total : 0; }
 
 private:
-  void placeKernels(const profile::Profile &profile);
-  void layOutStepTimes(const profile::Profile &profile);
+  /// Each returns the stretch from the first kernel to the last.
+  Stretch placeKernels(const profile::Profile &profile);
+  Stretch layOutStepTimes(const profile::Profile &profile);
 };
 
 /// The calls and time of something, for ranking.

@@ -165,6 +165,7 @@ void ProfileBuilder::linkLaunches() {
   sortBy(flowEnds, idOf);
   std::vector<Kernel> &kernels = profile.kernels;
   std::vector<bool> isLinked(kernels.size());
+  profile.launches.reserve(std::min(kernels.size(), flowEnds.size()));
   auto start = flowStarts.begin();
   for (const Flow &end : flowEnds) {
     while (start != flowStarts.end() && start->id < end.id)
@@ -182,10 +183,11 @@ void ProfileBuilder::linkLaunches() {
         isLinked[nearest])
       continue;
     isLinked[nearest] = true;
-    profile.launches.push_back({start->thread, start->time, uint32_t(nearest)});
+    profile.launches.push_back({start->time, start->thread, uint32_t(nearest)});
   }
-  flowStarts = flowEnds = {};
-  sortBy(profile.launches, std::identity());
+  flowStarts.clear();
+  flowEnds.clear();
+  sortBy(profile.launches, std::mem_fn(&Launch::getOrder));
   for (size_t index = 0; index < profile.launches.size(); ++index)
     kernels[profile.launches[index].kernel].launch = uint32_t(index);
 }

@@ -142,9 +142,13 @@ std::vector<StringRef> Profile::listFrames(StackId stack) const {
 
 llvm::ArrayRef<Launch> Profile::findLaunches(uint32_t thread, int64_t start,
                                              int64_t end) const {
-  auto first = std::ranges::lower_bound(launches, Launch{thread, start});
-  auto last = std::lower_bound(first, launches.end(), Launch{thread, end});
-  return llvm::ArrayRef(launches).slice(first - launches.begin(), last - first);
+  auto first = std::ranges::lower_bound(launches, std::pair(thread, start), {},
+                                        &Launch::getOrder);
+  return llvm::ArrayRef(launches)
+      .drop_front(first - launches.begin())
+      .take_while([&](const Launch &launch) {
+        return launch.thread == thread && launch.time < end;
+      });
 }
 
 } // namespace aoe::profile

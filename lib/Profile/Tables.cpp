@@ -15,7 +15,7 @@ namespace {
 constexpr double longestUs = double(longestDuration) / 1e3;
 
 StringRef readText(const CsvReader &table, Column column) {
-  StringRef cell = table.get(column).trim("\" ");
+  StringRef cell = table.get(column);
   for (StringRef absent : {"null", "None", "NaN", "NA", "N/A", "-"})
     if (cell.equals_insensitive(absent))
       return "";
@@ -80,20 +80,27 @@ public:
 
 private:
   Tensors readTensors(const TensorColumns &side) const {
-    return {readText(table, side.shapes), readText(table, side.types),
+    // The profiler quotes shapes twice.
+    StringRef shapes = readText(table, side.shapes).trim("\" ");
+    return {shapes == "N/A" ? "" : shapes, readText(table, side.types),
             readText(table, side.formats)};
   }
 
-  /// -1 where there is none. One without a unit is taken for nanoseconds.
-  int64_t readStart() const {
+  /// -1 where there is none. Without a unit, it is taken for nanoseconds until
+  /// `scaleStarts` knows better.
+  int64_t readStart() {
     StringRef cell = table.get(columns.start);
-    if (int64_t whole = 0; !startHasUnit && !cell.getAsInteger(10, whole))
+    std::optional<int64_t> fromUs = toNanoseconds(cell, latestStart);
+    double number =
+        fromUs ? 0 : readHint(table, columns.start, double(latestStart));
+    if (number > 0)
+      fromUs = toNanoseconds(number, latestStart);
+    if (startHasUnit)
+      return fromUs.value_or(-1);
+    startsFromUs.push_back(fromUs.value_or(-1));
+    if (int64_t whole = 0; !cell.getAsInteger(10, whole))
       return whole >= 0 && whole <= latestStart ? whole : -1;
-    std::optional<int64_t> start = toNanoseconds(cell, latestStart);
-    if (double number = readHint(table, columns.start, double(latestStart));
-        !start && number > 0)
-      start = toNanoseconds(number, latestStart);
-    return start ? (startHasUnit ? *start : *start / 1000) : -1;
+    return fromUs ? *fromUs / 1000 : (number > 0 ? int64_t(number) : -1);
   }
 
   Error readRow() {
@@ -155,10 +162,9 @@ private:
       earliest = kernel.start < 0 ? earliest : std::min(earliest, kernel.start);
       latest = std::max(latest, kernel.start);
     }
-    if (double(latest - earliest) < leastShare * busy &&
-        latest < latestStart / 1000)
-      for (Kernel &kernel : kernels)
-        kernel.start *= kernel.start < 0 ? 1 : 1000;
+    if (double(latest - earliest) < leastShare * busy)
+      for (auto [kernel, start] : llvm::zip(kernels, startsFromUs))
+        kernel.start = start;
   }
 
   /// A spreadsheet keeps 15 digits of a start time, or shows only six. Each
@@ -196,7 +202,7 @@ private:
   Column step, device, state, wait;
   std::vector<std::pair<size_t, Pipe>> pipeColumns;
   size_t first;
-  std::vector<int64_t> waits;
+  std::vector<int64_t> waits, startsFromUs;
   ChipObserver observer;
   std::string firstDevice;
   bool startHasUnit = true, hasScientificStarts = false;

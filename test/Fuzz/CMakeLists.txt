@@ -20,3 +20,5 @@ aoe_fuzzer(shapes FuzzShapes.cpp
   ${PROJECT_SOURCE_DIR}/lib/Passes/ShapePlan.cpp)
 aoe_fuzzer(bank FuzzBank.cpp)
 target_link_libraries(aoe-fuzz-bank PRIVATE AoeTargetAscend)
+aoe_fuzzer(profile FuzzProfile.cpp)
+target_link_libraries(aoe-fuzz-profile PRIVATE AoeAdvice)

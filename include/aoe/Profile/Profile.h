@@ -93,11 +93,10 @@ struct Thread {
 
 /// The moment at which a thread issued a kernel.
 struct Launch {
-  uint32_t thread = 0;
   int64_t time = 0;
-  uint32_t kernel = 0;
+  uint32_t thread = 0, kernel = 0;
 
-  auto operator<=>(const Launch &) const = default;
+  std::pair<uint32_t, int64_t> getOrder() const { return {thread, time}; }
 };
 
 struct StepSpan {
@@ -196,7 +195,7 @@ struct Profile {
   std::map<int64_t, double> clock;
 
   std::vector<Thread> threads;
-  /// Sorted.
+  /// Sorted by thread and time.
   std::vector<Launch> launches;
   std::vector<StepSpan> stepSpans;
   std::vector<Span> garbageCollections;

@@ -148,19 +148,15 @@ private:
         profile.findLaunches(thread, span.start, span.end);
     // Views launch nothing, so a kernel in their place would save nothing.
     bool isFree = launches.empty() && !profile.launches.empty();
-    double hostTime = 0, idle = 0;
+    span.weight = isFree ? 0 : 1 - 1 / double(calls.size());
+    double idle = context.saveIdle(finding.advice, span);
     StackId stack = 0;
-    for (const Span *call : calls) {
-      hostTime += call->duration;
-      idle += context.saveIdle(finding.advice,
-                               {call->start, call->getEnd(),
-                                isFree ? 0 : 1 - 1 / double(calls.size())});
+    for (const Span *call : calls)
       stack = stack ? stack : call->stack;
-    }
     finding.advice.cost += idle + saveKernels(finding.advice, launches);
     finding.evidence.add(label,
                          stack ? stack : profile.findStack(thread, span.start),
-                         hostTime, idle);
+                         double(span.end - span.start), idle);
   }
 
   void findOptimizers() {

@@ -68,7 +68,7 @@ void Context::saveKernel(Advice &advice, const Kernel &kernel,
   // What runs beside the AI Cores delays nothing.
   Stretches hidden;
   intersect(timeline.onAiCore, whole, &hidden);
-  llvm::append_range(advice.savings, subtract({whole}, hidden));
+  llvm::append_range(advice.savings, subtract(whole, hidden));
 }
 
 int64_t Context::judgeKernels(
@@ -117,10 +117,14 @@ int64_t Context::judgeKernels(
 }
 
 double Context::saveIdle(Advice &advice, Stretch part) const {
-  return intersect(timeline.idle, part, &advice.savings);
+  double idle = intersect(timeline.idle, part);
+  part.weight = std::min(part.weight, 1.0);
+  if (idle > 0 && part.weight > 0)
+    advice.idleSavings.push_back(part);
+  return idle;
 }
 
-void Context::saveSpread(Advice &advice, const Stretches &place,
+void Context::saveSpread(Advice &advice, StretchesRef place,
                          double time) const {
   if (double whole = sumTime(place); whole > 0)
     intersect(place, {INT64_MIN, INT64_MAX, time / whole}, &advice.savings);

@@ -22,7 +22,8 @@ Iterations splitBySteps(const Sequence &sequence) {
   for (auto [index, kernel] : llvm::enumerate(sequence.kernels))
     byStep[kernel->step].push_back(index);
   Iterations iterations;
-  llvm::append_range(iterations, llvm::make_second_range(byStep));
+  for (std::vector<uint32_t> &step : llvm::make_second_range(byStep))
+    iterations.push_back(std::move(step));
   return iterations;
 }
 
@@ -186,6 +187,9 @@ void saveFirstCalls(const Context &context, const Sequence &sequence,
 
 void checkDynamicShapes(Context &context) {
   Language say = context.say;
+  if (llvm::all_of(context.profile.operators,
+                   [](const Operator &op) { return op.inputs.shapes.empty(); }))
+    return;
   Sequence sequence(context.profile);
   Iterations iterations = splitBySteps(sequence);
   if (iterations.size() < 2)

@@ -21,7 +21,8 @@ class RunFinder {
 public:
   explicit RunFinder(Context &context)
       : context(context), sequence(context.profile), isTaken(sequence.size()) {
-    double longestGap = context.getNanoseconds("launch_gap_us");
+    moving.reserve(sequence.size());
+    gapBefore.reserve(sequence.size());
     for (auto [index, kernel] : llvm::enumerate(sequence.kernels)) {
       const PipeRatios *pipes = context.getPipes(*kernel);
       moving.push_back(pipes ? std::max((*pipes)[Mte2], (*pipes)[Mte3]) : 0);
@@ -142,6 +143,16 @@ private:
     return places;
   }
 
+  /// Gaps that count whole share one claim, as there may be millions.
+  void saveGap(Advice &advice, size_t index, bool continues) const {
+    Stretch gap = sequence.getGap(index);
+    if (continues && double(gap.end - gap.start) <= longestGap)
+      advice.idleSavings.back().end = gap.end;
+    else
+      advice.idleSavings.push_back(
+          {std::max(gap.start, gap.end - int64_t(longestGap)), gap.end});
+  }
+
   void take(const Run &run, llvm::ArrayRef<size_t> places, bool isByMoving,
             Advice &advice) {
     for (size_t first : places)
@@ -151,9 +162,7 @@ private:
           context.saveKernel(advice, *sequence.kernels[index],
                              1 - run.slowest / run.busy);
         else if (index > first)
-          context.saveIdle(
-              advice, {sequence.getGap(index).end - int64_t(gapBefore[index]),
-                       sequence.getGap(index).end});
+          saveGap(advice, index, /*continues=*/index > first + 1);
       }
     std::vector<StringRef> types;
     for (size_t index = 0; index < run.length; ++index)
@@ -226,6 +235,7 @@ private:
 
   Context &context;
   Sequence sequence;
+  double longestGap = context.getNanoseconds("launch_gap_us");
   std::vector<float> moving, gapBefore;
   std::vector<bool> isTaken;
 };

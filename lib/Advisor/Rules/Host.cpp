@@ -106,21 +106,23 @@ static void checkCompilation(Context &context) {
 static HostEvidence saveDrains(const Context &context, Advice &advice,
                                NameTest accepts) {
   auto refill = int64_t(context.getNanoseconds("launch_gap_us"));
-  const Stretches &gaps = context.timeline.gaps;
+  StretchesRef gaps = context.timeline.gaps;
   HostEvidence evidence;
   context.forEachSpan(
       &Thread::apis, accepts, [&](uint32_t thread, const Span &wait) {
-        auto gap =
+        const auto *gap =
             std::ranges::upper_bound(gaps, wait.getEnd(), {}, &Stretch::end);
         int64_t end = gap != gaps.end() && gap->start <= wait.getEnd()
                           ? std::min(gap->end, wait.getEnd() + refill)
                           : wait.getEnd();
         const Span *op = context.profile.findOuterOperator(thread, wait.start);
-        evidence.add(
-            context.nameOf(op ? *op : wait),
-            context.profile.findStack(thread, wait.start), wait.duration,
-            intersect(context.timeline.hasDevice ? gaps : context.timeline.idle,
-                      {wait.start, end}, &advice.savings));
+        evidence.add(context.nameOf(op ? *op : wait),
+                     context.profile.findStack(thread, wait.start),
+                     wait.duration,
+                     intersect(context.timeline.hasDevice
+                                   ? gaps
+                                   : StretchesRef(context.timeline.idle),
+                               {wait.start, end}, &advice.savings));
       });
   advice.savings = unite(std::move(advice.savings));
   advice.cost = sumTime(advice.savings);

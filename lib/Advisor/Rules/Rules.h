@@ -26,6 +26,8 @@ struct Advice {
   double cost = 0;
   /// The parts of the timeline that following it would remove.
   Stretches savings;
+  /// Likewise, but only as far as the device idles in them.
+  Stretches idleSavings;
   /// It names no single cause, so it gets only what the others leave.
   bool isGeneral = false;
   /// For advice on a graph, which has no place on the timeline.
@@ -68,7 +70,7 @@ struct Context {
   /// returns all that time.
   double saveIdle(Advice &advice, Stretch part) const;
   /// For a saving whose size is known, but not its place.
-  void saveSpread(Advice &advice, const Stretches &place, double time) const;
+  void saveSpread(Advice &advice, StretchesRef place, double time) const;
 
   /// Visits the spans of one list, in each thread, whose name `accepts` takes.
   void

@@ -16,6 +16,7 @@ struct Sequence {
           forms.try_emplace({op.type, op.inputs.shapes}, forms.size())
               .first->second);
     }
+    kernels.reserve(profile.kernels.size());
     for (const Kernel &kernel : profile.kernels)
       if (Unit unit = profile.getOperator(kernel).unit;
           unit != Unit::Communication && unit != Unit::AiCpu)

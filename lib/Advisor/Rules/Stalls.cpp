@@ -88,15 +88,21 @@ static void checkSilences(Context &context) {
   context.advice.push_back(std::move(advice));
 }
 
-/// The gaps that are short enough to be the cost of launching.
-static Stretches listLaunchGaps(const Context &context) {
-  double longest = context.getNanoseconds("launch_gap_us");
-  Stretches gaps;
-  llvm::copy_if(context.timeline.gaps, std::back_inserter(gaps),
-                [&](const Stretch &gap) {
-                  return !context.timeline.isPlaced || gap.getTime() <= longest;
-                });
-  return gaps;
+/// Saves the gaps that are short enough to be the cost of launching, and
+/// returns their time.
+static double saveLaunchGaps(const Context &context, Advice &advice) {
+  double longest = context.getNanoseconds("launch_gap_us"), time = 0;
+  bool continues = false;
+  for (const Stretch &gap : context.timeline.gaps) {
+    bool isShort = !context.timeline.isPlaced || gap.getTime() <= longest;
+    if (isShort && continues)
+      advice.idleSavings.back().end = gap.end;
+    else if (isShort)
+      advice.idleSavings.push_back(gap);
+    continues = isShort;
+    time += isShort ? gap.getTime() : 0;
+  }
+  return time;
 }
 
 static void checkHostBound(Context &context) {
@@ -119,7 +125,7 @@ static void checkHostBound(Context &context) {
                 say("Launch kernels faster: the host is the limit",
                     "加快算子下发：瓶颈在 Host")};
   advice.cost = idle;
-  advice.savings = listLaunchGaps(context);
+  saveLaunchGaps(context, advice);
   advice.evidence = evidence.tabulate(context);
   advice.evidence.columns[0].label =
       say("Kernel after the gap", "空隙之后的算子");
@@ -214,11 +220,10 @@ void checkRecordedEnvironment(Context &context) {
          fault.cause});
     commands.push_back(fault.command);
     if (fault.name == "ASCEND_LAUNCH_BLOCKING")
-      advice.savings = listLaunchGaps(context);
+      advice.cost = saveLaunchGaps(context, advice);
   }
   if (commands.empty())
     return;
-  advice.cost = sumTime(advice.savings);
   advice.finding = say("{} of the job's variables could be better.",
                        "该任务有 {} 个环境变量可以改进。", commands.size());
   advice.basis =
