@@ -233,9 +233,13 @@ Table tabulateSteps(const Context &context) {
   table.briefRows = 0;
   if (timeline.steps.size() < 2)
     return table;
-  table.note = context.say("From its first kernel to the next step's.",
-                           "从本 step 的首个算子到下一个 step 的首个算子。");
-  for (const StepSpan &step : timeline.steps) {
+  table.note = context.say(
+      "Up to the first thousand, each from its first kernel to the next "
+      "step's.",
+      "至多列出前一千个，各自从本 step 的首个算子算到下一个 step 的首个算子。");
+  constexpr size_t mostRows = 1000;
+  for (const StepSpan &step :
+       llvm::ArrayRef(timeline.steps).take_front(mostRows)) {
     auto within = [&](const Stretches &part) {
       return intersect(part, {step.start, step.end}) / 1e3;
     };

@@ -1,7 +1,5 @@
 # The rules are compiled in as text, so that the program needs no other file.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS rules.json)
-file(READ rules.json rules)
-file(CONFIGURE OUTPUT BuiltInRules.inc CONTENT "R\"json(@rules@)json\"\n" @ONLY)
+aoe_embed(rules.json BuiltInRules.inc)
 
 aoe_library(AoeAdvice
   Analysis.cpp

@@ -116,6 +116,10 @@ private:
                 readTensors(columns.outputs)};
     if (op.name.empty() && op.type.empty())
       return makeError("it has neither a name nor a type");
+    if (op.core.empty() && op.type.empty() &&
+        table.get(columns.start).empty() && columns.start)
+      return makeError("'{}' has no type, core or start, as a row of totals",
+                       op.name);
     if (readText(table, columns.duration).empty())
       return makeError("'{}' has no duration", op.name);
     KernelRow row{.unit = parseUnit(op.core)};
@@ -249,7 +253,12 @@ Error readStepTimes(StringRef text, ProfileBuilder &builder) {
        {table.findColumn({"Free"}), &StepTimes::idle},
        {table.findColumn({"Preparing"}), &StepTimes::preparing}}};
   forEachRow(table, builder, [&]() -> Error {
-    StepTimes step{uint32_t(readHint(table, id, none - 1))};
+    // Only a profile without steps has a row without a number.
+    AOE_TRY(double number, readAmount(table, id, none - 1));
+    if (table.get(fields[0].first).empty() ||
+        (table.get(id).empty() && !builder.profile.stepTimes.empty()))
+      return makeError("it has no step or no computing time");
+    StepTimes step{uint32_t(number)};
     for (auto [column, field] : fields) {
       // The profiler's preparing time can be negative.
       AOE_TRY(std::optional<double> us, table.getNumber(column));

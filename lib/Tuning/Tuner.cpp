@@ -93,6 +93,9 @@ private:
     std::optional<Schedule> rival;
     /// The lane of its last step, which has its inputs and kernels at hand.
     std::optional<size_t> lane;
+    /// Whether a lane was lost in its turn, which the budget then still owes
+    /// it.
+    bool isOwed = false;
     double spentSeconds = 0;
     double lastStepSeconds = 0;
   };
@@ -140,6 +143,7 @@ private:
       ++busyLanes;
       if (Error error = serve(index, lane, runner ? &*runner : nullptr)) {
         losses[lane] = toString(std::move(error));
+        jobs[index].isOwed = true;
         enqueue(index);
       }
       --busyLanes;
@@ -153,7 +157,7 @@ private:
     Job &job = jobs[index];
     if (!job.lane || !job.search->isDone()) {
       isCutShort = isCutShort || !hasTimeFor(job);
-      if (!isCutShort) {
+      if (!isCutShort || (job.isOwed && !job.lane)) {
         AOE_CHECK(advance(job, runner));
         job.lane = lane;
         keeper.keepTrials(*job.task);

@@ -124,6 +124,15 @@ def test_bad_rows_are_named():
     assert "line 8 is left out: 'fast'" in result.notes[0] and "1 more" in result.text
 
 
+def test_rows_of_totals_and_units_are_left_out():
+    total = dict.fromkeys(ROWS[0], "") | {"Name": "Total", "Duration(us)": 999}
+    result = analyze_file("kernel_details.csv", [*ROWS, total])
+    assert summarize(result) == CLEAN and "row of totals" in result.notes[0]
+    table = b"Step,Computing,Free\n,,\n,us,us\n1,10,5\n2,30,5\nTotal,40,10\n,40,10\n"
+    result = analyze_file("step_trace_time.csv", table)
+    assert (result.step_count, result.step_us) == (2, 25) and "2 more" in result.text
+
+
 def test_spellings_of_a_trace():
     def as_text(event):
         return event | {key: str(event[key]) for key in ("dur", "tid")}

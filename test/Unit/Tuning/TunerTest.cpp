@@ -226,9 +226,13 @@ TEST(Tuner, KeepsTheTrialsOfSearchesThatNeverEnd) {
   TemporaryFolder folder;
   auto bank = must(Bank::open(folder / "bank"));
   std::vector<int> calls;
-  EXPECT_EQ(messageOf(tune(makeSharedTasks({3, 4}, calls), bank.get(),
-                           {1e6, {StrategyKind::Genetic}, 1})),
+  auto tuneUntilLost = [&](llvm::ArrayRef<int> lifetimes, Bank *used) {
+    return messageOf(tune(makeSharedTasks(lifetimes, calls), used,
+                          {1e6, {StrategyKind::Genetic}, 1}));
+  };
+  EXPECT_EQ(tuneUntilLost({3, 4}, nullptr),
             "it broke at call 3; it broke at call 4");
+  EXPECT_EQ(tuneUntilLost({6}, bank.get()), "it broke at call 6");
   EXPECT_THAT(must(bank->list()), testing::IsEmpty());
   auto merged = must(Bank::open(folder / "merged"));
   ASSERT_EQ(messageOf(merged->adoptTrials(*bank)), "");
