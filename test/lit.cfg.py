@@ -49,8 +49,3 @@ config.substitutions += [
     ("%{onnx-cases}", ONNX_CASES),
 ]
 config.environment["AOE_CACHE_DIR"] = "none"
-# Debian's LLVM is not instrumented, so its containers and arenas would mislead ASan.
-config.environment["ASAN_OPTIONS"] = (
-    "detect_container_overflow=0:allow_user_poisoning=0"
-)
-config.environment["TSAN_OPTIONS"] = "halt_on_error=1"

@@ -19,8 +19,8 @@ using llvm::StringRef;
 namespace wire = aoe::measure::v1;
 
 #if LLVM_THREAD_SANITIZER_BUILD
-// Debian's gRPC is not instrumented, so TSan would see its calls of libc but not
-// the locks around them. Our own reads and writes are still checked.
+// Debian's gRPC is not instrumented, so TSan would see its calls of libc but
+// not the locks around them. Our own reads and writes are still checked.
 extern "C" const char *__tsan_default_options() {
   return "ignore_interceptors_accesses=1";
 }

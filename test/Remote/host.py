@@ -1,5 +1,6 @@
 # RUN: %{fresh} && %{with-tools} %s
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -43,6 +44,13 @@ result = tune("model.mlir", f"{servers} threads=1 bank=bank")
 assert [task["status"] for task in result["tasks"]] == ["banked"] * 2
 assert f"{doomed.address} does not answer" in result["warnings"][0]["message"]
 refuses("Is aoe-server running there", tuner("model.mlir", f"servers={doomed.address}"))
+
+ip, port = survivor.address.split(":")
+flags = ["--job_type=2", "--model=model.mlir", f"--ip={ip}", f"--port={port}"]
+printed = subprocess.check_output(
+    ["aoe", *flags, "--budget=1"], env=os.environ | {"TUNE_BANK_PATH": "."}, text=True
+)
+assert "(measured)" in printed and "on the servers" in printed, printed
 
 only = f"servers={survivor.address} bank=none"
 refuses(
