@@ -44,15 +44,20 @@ def run_shell(script, folder, shell="bash"):
 
 
 def test_ma_advisor_command_lines():
+    graph, profiling, timeline = (
+        rf"ma_advisor_{part}_\d+\.html" for part in ("graph", "profiling", "timeline")
+    )
     for line, written in {
         "analyze -h": None,
         'analyze all --data-dir="$P"': r"ma_advisor_\d+\.html",
         'analyze all -d "$P" -cv 7.0.0 -tv 2.1.0 -D': r"ma_advisor_\d+\.html",
-        'analyze graph --data-dir="$P" --cann_version=6.3.RC2': r"ma_advisor_graph_\d+\.html",
-        'analyze profiling --data-dir="$P" --ntework_type=infer': r"ma_advisor_profiling_\d+\.html",
-        'analyze profiling -d "$P" -t train': r"ma_advisor_profiling_\d+\.html",
-        'analyze timeline --data-dir="$P" --debug': r"ma_advisor_timeline_\d+\.html",
-        "query timeline --data-dir=\"$P\" --op_name='Mul' --task_type='AI_CPU'": r"ma_advisor\.xlsx",
+        'analyze graph --data-dir="$P" --cann_version=6.3.RC2': graph,
+        'analyze profiling --data-dir="$P" --ntework_type=infer': profiling,
+        'analyze profiling -d "$P" -t train': profiling,
+        'analyze timeline --data-dir="$P" --debug': timeline,
+        "query timeline --data-dir=\"$P\" --op_name='Mul' --task_type='AI_CPU'": (
+            r"ma_advisor\.xlsx"
+        ),
         "query timeline -H": None,
         "env": None,
         "auto-completion Bash": None,

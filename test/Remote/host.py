@@ -48,7 +48,10 @@ refuses("Is aoe-server running there", tuner("model.mlir", f"servers={doomed.add
 ip, port = survivor.address.split(":")
 flags = ["--job_type=2", "--model=model.mlir", f"--ip={ip}", f"--port={port}"]
 printed = subprocess.check_output(
-    ["aoe", *flags, "--budget=1"], env=os.environ | {"TUNE_BANK_PATH": "."}, text=True
+    ["aoe", *flags, "--budget=1"],
+    env=os.environ | {"TUNE_BANK_PATH": "."},
+    stderr=subprocess.STDOUT,
+    text=True,
 )
 assert "(measured)" in printed and "on the servers" in printed, printed
 
