@@ -117,10 +117,11 @@ void addAdvice(const Context &context, std::vector<Settled> settled,
   Table rest = makeTable(say, columns, "further_advice",
                          say("Further advice", "其他建议"));
   for (Table *table : {&first, &rest})
-    for (auto [column, label] : {std::pair(0, say("#", "#")),
-                                 {3, say("Measured share", "实测占比")},
-                                 {4, say("Est. saving", "预计收益")},
-                                 {5, say("Net of overlaps", "去除重叠后")}})
+    for (const auto &[column, label] :
+         {std::pair(0, say("#", "#")),
+          {3, say("Measured share", "实测占比")},
+          {4, say("Est. saving", "预计收益")},
+          {5, say("Net of overlaps", "去除重叠后")}})
       table->columns[column].label = label;
   rest.briefRows = settled.size();
   for (auto [index, entry] : llvm::enumerate(settled)) {

@@ -90,12 +90,13 @@ Error addGraphFindings(StringRef path, Analysis &analysis) {
   if (analysis.cann)
     options.cannVersion = analysis.cann->getText();
   Expected<json::Value> result = runPipeline(path, options);
-  (void)llvm::sys::fs::remove_directories(scratch);
+  std::ignore = llvm::sys::fs::remove_directories(scratch);
   if (!result)
     return result.takeError();
 
   std::map<std::string, GraphFinding> byKind;
-  auto add = [&](const json::Value &entry, std::string kind, bool isFusion) {
+  auto add = [&](const json::Value &entry, const std::string &kind,
+                 bool isFusion) {
     GraphFinding &finding = byKind[kind];
     if (finding.places.empty())
       finding = {path.str(), kind, getText(entry, "message"), isFusion};

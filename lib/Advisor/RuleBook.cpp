@@ -227,11 +227,11 @@ static Expected<std::string> findSource(const std::string &sourceFile) {
   return StringRef(text).trim().str();
 }
 
-Expected<std::string> updateRuleBook(StringRef given, bool remembers) {
+Expected<std::string> updateRuleBook(StringRef givenSource, bool remembers) {
   AOE_TRY(std::string path, findSettingsFile(bookName));
   AOE_TRY(std::string sourceFile, findSettingsFile(sourceName));
-  llvm::SmallString<128> source(given);
-  if (given.empty()) {
+  llvm::SmallString<128> source(givenSource);
+  if (givenSource.empty()) {
     AOE_TRY(source, findSource(sourceFile));
   }
   bool isUrl = source.starts_with("http://") || source.starts_with("https://");
@@ -250,7 +250,7 @@ Expected<std::string> updateRuleBook(StringRef given, bool remembers) {
   AOE_CHECK(createFolder(llvm::sys::path::parent_path(path)));
   AOE_CHECK(writeFile(path, text));
   if (remembers && !isUrl)
-    (void)llvm::sys::fs::make_absolute(source);
+    std::ignore = llvm::sys::fs::make_absolute(source);
   if (remembers)
     AOE_CHECK(writeFile(sourceFile, source));
   return fmt::format("Revision {} replaces revision {}, in '{}'.",

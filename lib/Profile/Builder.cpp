@@ -83,7 +83,9 @@ StackId ProfileBuilder::addStack(StringRef text, StackId caller) {
     return caller;
   size_t known = profile.names.size();
   NameId name = profile.names.intern(text);
-  if (name >= known && (stackBytes += text.size()) > mostStackBytes)
+  if (name >= known)
+    stackBytes += text.size();
+  if (stackBytes > mostStackBytes)
     warn("its distinct call stacks exceed 256 MiB, so later calls have none");
   return internStack(name, caller);
 }

@@ -300,7 +300,8 @@ private:
   /// Slower, but a damaged event costs only itself.
   void parseSingly() {
     while (!(rest = rest.ltrim(separators)).empty()) {
-      if ((isClosed = rest.starts_with("]")))
+      isClosed = rest.starts_with("]");
+      if (isClosed)
         return;
       size_t length = rest.starts_with("{")
                           ? measureObject(rest)

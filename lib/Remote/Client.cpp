@@ -94,7 +94,7 @@ public:
 private:
   explicit Link(std::string address) : address(std::move(address)) {}
 
-  Expected<Answer> ask(json::Value request, double seconds) {
+  Expected<Answer> ask(const json::Value &request, double seconds) {
     Expected<std::string> line = relay->ask(printed(request), seconds);
     Expected<json::Value> value = line ? json::parse(*line) : line.takeError();
     if (!value)

@@ -68,20 +68,20 @@ report::Page analyze(const profile::Profile &profile, const Analysis &analysis,
 /// Either may be empty.
 report::Page queryTimeline(const profile::Profile &profile,
                            llvm::StringRef name, llvm::StringRef core,
-                           Language language);
+                           Language say);
 
-report::Page compare(const profile::Profile &base,
-                     const profile::Profile &changed, Language language);
+report::Page compare(const profile::Profile &baseProfile,
+                     const profile::Profile &newProfile, Language say);
 
 Expected<report::Page>
 analyzeCluster(llvm::ArrayRef<profile::ProfileFiles> profiles,
-               llvm::StringRef path, const RuleBook &rules, Language language);
+               llvm::StringRef path, const RuleBook &rules, Language say);
 
-/// Reads this machine or, below `root`, a copy of another's system files. With
-/// 0 ranks, there is one for each device.
-Expected<report::Page> checkEnvironment(llvm::StringRef root, int64_t ranks,
-                                        const RuleBook &rules,
-                                        Language language);
+/// Reads this machine or, below `rootFolder`, a copy of another's system files.
+/// With 0 ranks, there is one for each device.
+Expected<report::Page> checkEnvironment(llvm::StringRef rootFolder,
+                                        int64_t ranks, const RuleBook &rules,
+                                        Language say);
 
 } // namespace aoe::advisor
 

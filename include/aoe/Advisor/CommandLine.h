@@ -32,7 +32,7 @@ struct Invocation {
 Expected<Invocation> parseCommandLine(llvm::StringRef program,
                                       llvm::ArrayRef<llvm::StringRef> words);
 
-std::string renderHelp(const Invocation &invocation);
+std::string renderHelp(const Invocation &call);
 
 /// The answer to `_MA_ADVISOR_COMPLETE=request`: a shell's script, or for
 /// "words" what may follow `words`.
@@ -40,9 +40,9 @@ Expected<std::string> complete(llvm::StringRef program, llvm::StringRef request,
                                llvm::ArrayRef<llvm::StringRef> words);
 
 /// The line that turns completion on in a shell.
-std::string renderCompletionLine(const Invocation &invocation);
+std::string renderCompletionLine(const Invocation &call);
 
-Error runCommand(const Invocation &invocation);
+Error runCommand(const Invocation &call);
 
 } // namespace aoe::advisor
 

@@ -78,9 +78,10 @@ struct RuleBook {
 /// gets a warning.
 RuleBook loadRuleBook();
 
-/// Validates the book at `source`, a path or a URL, and installs it. An empty
-/// source is the configured one. Returns what to tell the user.
-Expected<std::string> updateRuleBook(llvm::StringRef source, bool remembers);
+/// Validates the book at `givenSource`, a path or a URL, and installs it. An
+/// empty source is the configured one. Returns what to tell the user.
+Expected<std::string> updateRuleBook(llvm::StringRef givenSource,
+                                     bool remembers);
 
 llvm::StringRef getBuiltInRuleText();
 

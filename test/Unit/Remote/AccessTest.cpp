@@ -28,7 +28,7 @@ TEST(Access, OnlyLoopbackMayGoUnprotected) {
   for (const char *host : {"0.0.0.0", "::", "192.0.2.127", "127.0.0.1.example",
                            "localhost.example"}) {
     EXPECT_EQ(messageOf(checkProtection({host}, true, token)), "") << host;
-    for (auto [hasTls, given] :
+    for (const auto &[hasTls, given] :
          {std::pair(false, token), {true, ""}, {true, token.substr(1)}})
       EXPECT_THAT(messageOf(checkProtection({host}, hasTls, given)),
                   HasSubstr("needs TLS and a token"))
