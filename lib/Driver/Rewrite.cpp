@@ -216,7 +216,6 @@ private:
           << change.getOperators()[0] << ": " << change.getMessage();
     if (outcome.applied.empty())
       return;
-    applied += outcome.applied.size();
     recordCheck(graph, "Each rewrite", outcome.check);
     auto source = getOperation()->getAttrOfType<SourceAttr>(attr::source);
     if (source && source.getOpset() > 0 && source.getOpset() < outcome.opset) {

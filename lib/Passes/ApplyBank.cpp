@@ -50,7 +50,6 @@ private:
       if (record) {
         for (SubgraphOp place : open)
           setSchedule(place, record->schedule);
-        applied += open.size();
       } else if (!open.empty()) {
         missedGroups.push_back(group);
         missedTasks.push_back(std::move(*task));

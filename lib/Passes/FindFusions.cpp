@@ -59,7 +59,6 @@ public:
             getOperation(), [&](Graph graph) { return mark(graph, nextId); })))
       signalPassFailure();
     markAllAnalysesPreserved();
-    found += nextId;
   }
 
 private:

@@ -84,7 +84,6 @@ private:
           for (auto [value, elements] : llvm::zip(op->getResults(), constants))
             value.replaceAllUsesWith(ConstantOp::create(
                 builder, op->getLoc(), elements.getType(), elements));
-          folded += !constants.empty();
         });
     eraseUnused(graph);
     return result;

@@ -104,8 +104,7 @@ private:
 };
 
 /// With a predictor, kernels are cut where that pays.
-Expected<size_t> partition(Graph graph, const Target &target,
-                           TimePredictor *predictor) {
+Error partition(Graph graph, const Target &target, TimePredictor *predictor) {
   assignPrecision(graph);
   AOE_TRY(Group operators, listKernelOperators(graph));
   llvm::erase_if(
@@ -127,7 +126,7 @@ Expected<size_t> partition(Graph graph, const Target &target,
       constant.erase();
   });
   target.assignLayouts(graph);
-  return kernels.size();
+  return Error::success();
 }
 
 class Partition : public impl::PartitionBase<Partition> {
@@ -137,11 +136,9 @@ public:
   void runOnOperation() override {
     auto partitionAll = [&](Target &hardware, ArrayRef<Graph> graphs) -> Error {
       TimePredictor predictor(hardware);
-      for (Graph graph : graphs) {
-        AOE_TRY(size_t count, partition(graph, hardware,
-                                        searchesCuts ? &predictor : nullptr));
-        created += count;
-      }
+      for (Graph graph : graphs)
+        AOE_CHECK(
+            partition(graph, hardware, searchesCuts ? &predictor : nullptr));
       return Error::success();
     };
     if (failed(withTarget(getOperation(), target, {threads, socConfig},
@@ -152,7 +149,7 @@ public:
 
 } // namespace
 
-Expected<size_t> partitionGraph(Graph graph, const Target &target) {
+Error partitionGraph(Graph graph, const Target &target) {
   return partition(graph, target, nullptr);
 }
 

@@ -15,8 +15,8 @@ void eraseUnused(ascend::Graph graph);
 
 void foldMatMulOperands(ascend::Graph graph);
 
-/// Makes the longest kernels that the target can. Returns how many.
-Expected<size_t> partitionGraph(ascend::Graph graph, const Target &target);
+/// Makes the longest kernels that the target can.
+Error partitionGraph(ascend::Graph graph, const Target &target);
 
 } // namespace aoe
 

@@ -92,7 +92,6 @@ def Rewrite : Ascend_Pass<"ascend-rewrite"> {
            "Also emit CANN's fused operators, which are not standard ONNX">,
     Option<"freezeShapes", "freeze-shapes", "bool", "false",
            "Fix the model's inputs at input-shape">];
-  let statistics = [Statistic<"applied", "applied", "Rewrites applied">];
 }
 
 def CheckPrecision : Ascend_Pass<"ascend-check-precision"> {
@@ -165,7 +164,6 @@ def InferShapes : Ascend_Pass<"ascend-infer-shapes"> {
     An If whose condition is known becomes its branch. Operators whose results
     are not used are removed.
   }];
-  let statistics = [Statistic<"folded", "folded", "Operators made constants">];
 }
 
 def TraceDynamicShapes : Ascend_Pass<"ascend-trace-dynamic-shapes"> {
@@ -189,7 +187,6 @@ def FindFusions : Ascend_Pass<"ascend-find-fusions"> {
     epilogues, and elementwise chains. An operator is in at most one group, and
     only a group's last result may be used outside it.
   }];
-  let statistics = [Statistic<"found", "found", "Groups found">];
 }
 
 def SuggestRewrites : Ascend_Pass<"ascend-suggest-rewrites"> {
@@ -224,7 +221,6 @@ def Partition : Ascend_Pass<"ascend-partition"> {
   let options = TargetOptions # [
     Option<"searchesCuts", "search-cuts", "bool", "false",
            "Cut a kernel in two where that is predicted, and on the host measured, to pay">];
-  let statistics = [Statistic<"created", "created", "Subgraphs created">];
 }
 
 def PriceFusions : Ascend_Pass<"ascend-price-fusions"> {
@@ -281,7 +277,6 @@ def ApplyBank : Ascend_Pass<"ascend-apply-bank"> {
     need not exist. A remark says why tasks were not found in it.
   }];
   let options = TargetOptions # [BankOption];
-  let statistics = [Statistic<"applied", "applied", "Schedules attached">];
 }
 
 def Emit : Ascend_Pass<"ascend-emit"> {

@@ -128,7 +128,7 @@ Excerpt Edit::cutOutSide(bool isAfter, ArrayRef<Operation *> shared,
 
 static bool prepare(Graph graph, const Target &target) {
   foldMatMulOperands(graph);
-  return !llvm::errorToBool(partitionGraph(graph, target).takeError());
+  return !llvm::errorToBool(partitionGraph(graph, target));
 }
 
 std::optional<std::array<Excerpt, 2>>
