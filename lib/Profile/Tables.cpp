@@ -245,7 +245,8 @@ Error readKernels(StringRef text, ProfileBuilder &builder) {
 
 Error readStepTimes(StringRef text, ProfileBuilder &builder) {
   AOE_TRY(CsvReader table, openWith(text, "Computing"));
-  Column id = table.findColumn({"Step"});
+  Column id = table.findColumn({"Step"}),
+         device = table.findColumn({"Device_id"});
   std::array<std::pair<Column, double StepTimes::*>, 4> fields{
       {{table.findColumn({"Computing"}), &StepTimes::computing},
        {table.findColumn({"Communication(Not Overlapped)"}),
@@ -253,15 +254,20 @@ Error readStepTimes(StringRef text, ProfileBuilder &builder) {
        {table.findColumn({"Free"}), &StepTimes::idle},
        {table.findColumn({"Preparing"}), &StepTimes::preparing}}};
   forEachRow(table, builder, [&]() -> Error {
-    // Only a profile without steps has a row without a number.
+    // A row of totals has its label in the first of these columns.
+    AOE_CHECK(table.getNumber(device).takeError());
     AOE_TRY(double number, readAmount(table, id, none - 1));
-    if (table.get(fields[0].first).empty() ||
-        (table.get(id).empty() && !builder.profile.stepTimes.empty()))
-      return makeError("it has no step or no computing time");
+    // Only a profile without steps has a row without a number.
+    if (readText(table, id).empty() && !builder.profile.stepTimes.empty())
+      return makeError("it has no step");
     StepTimes step{uint32_t(number)};
     for (auto [column, field] : fields) {
-      // The profiler's preparing time can be negative.
       AOE_TRY(std::optional<double> us, table.getNumber(column));
+      bool isNeeded =
+          field == &StepTimes::computing || field == &StepTimes::idle;
+      if (column && isNeeded && !us)
+        return makeError("it has no time in '{}'", table.getHeader()[*column]);
+      // The profiler's preparing time can be negative.
       step.*field = 1e3 * std::clamp(us.value_or(0), 0.0, longestUs);
     }
     builder.profile.stepTimes.push_back(step);

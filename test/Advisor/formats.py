@@ -131,6 +131,9 @@ def test_rows_of_totals_and_units_are_left_out():
     table = b"Step,Computing,Free\n,,\n,us,us\n1,10,5\n2,30,5\nTotal,40,10\n,40,10\n"
     result = analyze_file("step_trace_time.csv", table)
     assert (result.step_count, result.step_us) == (2, 25) and "2 more" in result.text
+    table = b"Device_id,Step,Computing,Free\n,-,-,-\n0,1,10,5\n0,2,NaN,5\nSum,3,10,10\n"
+    result = analyze_file("step_trace_time.csv", table)
+    assert (result.step_count, result.step_us) == (1, 15) and "2 more" in result.text
 
 
 def test_spellings_of_a_trace():
