@@ -1,15 +1,14 @@
 """Measures how the advisor scales, on generated traces of a training job.
 
-usage: advisor_scale.py [--gigabytes N] [--keep FOLDER] [--no-peer]
+usage: advisor_scale.py [--gigabytes N] [--peer PEER] [--trace KIND] [--keep FOLDER]
 
-The peer is msprof-analyze if it is on the PATH, and otherwise Python's
-json.load of the same file, which needs about six times the file's size in memory.
+json.load needs about five times the file's size in memory. msprof-analyze must be
+on the PATH, and lowers its own priority, so run nothing beside it.
 """
 
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,8 @@ LAYER = ["matmul", "mul", "softmax", "dropout", "matmul", "pow", "mean", "add"]
 LAYER += ["rsqrt", "mul", "linear", "gelu", "linear", "add"]
 LAYERS = 200
 REPEATS = 3
+KINDS = ["All events", "Operators and kernels", "Operators"]
+PEERS = ["json.load", "msprof-analyze", "none"]
 # Each step takes a second of its own, whose number replaces this.
 SECOND = "999999"
 
@@ -63,7 +64,7 @@ def make_step(kind: str) -> tuple[bytes, int]:
 
 def write_trace(folder: Path, size: float, kind: str) -> tuple[Path, int]:
     step, events = make_step(kind)
-    steps = round(size / len(step))
+    steps = max(1, round(size / len(step)))
     path = folder / "job_ascend_pt/ASCEND_PROFILER_OUTPUT/trace_view.json"
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
@@ -84,10 +85,10 @@ def measure(command: list[str], folder: Path) -> tuple[float, float]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
-def run_peer(trace: Path, folder: Path) -> tuple[float, float]:
-    if shutil.which("msprof-analyze"):
-        profile = str(trace.parent.parent)
-        return measure(["msprof-analyze", "advisor", "all", "-d", profile], folder)
+def run_peer(peer: str, trace: Path, folder: Path) -> tuple[float, float]:
+    if peer == "msprof-analyze":
+        profile = str(trace.parent.parent.absolute())
+        return measure([peer, "advisor", "all", "-d", profile], folder)
     load = "import json, os, sys; x = json.load(open(sys.argv[1])); os._exit(0)"
     return measure([sys.executable, "-c", load, str(trace)], folder)
 
@@ -96,24 +97,25 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gigabytes", type=float, default=2)
     parser.add_argument("--keep", type=Path, help="where to leave the last trace")
-    parser.add_argument("--no-peer", action="store_true")
+    parser.add_argument("--peer", choices=PEERS, default=PEERS[0])
+    parser.add_argument("--trace", choices=KINDS, action="append")
     options = parser.parse_args()
-    peer = "msprof-analyze" if shutil.which("msprof-analyze") else "json.load"
+    peer = options.peer
     print(f"Trace | Size | Events | Advisor | Against a tenth | {peer} | Speed-up")
     print("---|---|---|---|---|---|---")
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        for kind in ("All events", "Operators and kernels", "Operators"):
+        for kind in options.trace or KINDS:
             times = []
             for size in (options.gigabytes * 1e8, options.gigabytes * 1e9):
                 trace, events = write_trace(folder, size, kind)
                 command = [str(ADVISOR), "analyze", "all", "-d", str(trace)]
                 seconds, memory = min(measure(command, folder) for _ in range(REPEATS))
                 times.append(seconds)
-            row = f"{kind} | {trace.stat().st_size / 1e9:.1f} GB | {events / 1e6:.1f} M"
-            row += f" | {seconds:.1f} s, {memory:.0f} MiB | {seconds / times[0]:.1f}x"
-            if not options.no_peer:
-                peer_seconds, peer_memory = run_peer(trace, folder)
+            row = f"{kind} | {trace.stat().st_size / 1e6:.0f} MB | {events / 1e6:.2f} M"
+            row += f" | {seconds:.2f} s, {memory:.0f} MiB | {seconds / times[0]:.1f}x"
+            if peer != "none":
+                peer_seconds, peer_memory = run_peer(peer, trace, folder)
                 row += f" | {peer_seconds:.1f} s, {peer_memory:.0f} MiB"
                 row += f" | {peer_seconds / seconds:.1f}x"
             print(row, flush=True)
