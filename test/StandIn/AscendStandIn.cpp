@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <deque>
 #include <fstream>
 #include <vector>
 
@@ -59,6 +60,12 @@ struct Tensor {
 };
 
 double clockUs = 0, callUs = 0;
+std::deque<std::vector<char>> allocations;
+std::deque<double> events;
+std::deque<Tensor> tensors;
+
+const Tensor &asTensor(void *handle) { return *static_cast<Tensor *>(handle); }
+double &asEvent(void *handle) { return *static_cast<double *>(handle); }
 
 std::string variable(const char *name) {
   const char *value = std::getenv(name);
@@ -159,8 +166,8 @@ int aclrtCreateStream(void **) { return ok; }
 int aclrtSynchronizeStream(void *) { return ok; }
 
 int aclrtMalloc(void **memory, size_t bytes, int) {
-  *memory = std::malloc(bytes);
-  return *memory ? ok : failed;
+  *memory = allocations.emplace_back(bytes).data();
+  return ok;
 }
 
 int aclrtMemcpy(void *to, size_t room, const void *from, size_t bytes, int) {
@@ -168,38 +175,37 @@ int aclrtMemcpy(void *to, size_t room, const void *from, size_t bytes, int) {
   return ok;
 }
 
-int aclrtCreateEvent(double **event) {
-  *event = new double;
+int aclrtCreateEvent(void **event) {
+  *event = &events.emplace_back();
   return ok;
 }
 
-int aclrtRecordEvent(double *event, void *) {
-  *event = clockUs;
+int aclrtRecordEvent(void *event, void *) {
+  asEvent(event) = clockUs;
   return ok;
 }
 
-int aclrtEventElapsedTime(float *milliseconds, const double *start,
-                          const double *end) {
-  *milliseconds = float((*end - *start) / 1e3);
+int aclrtEventElapsedTime(float *milliseconds, void *start, void *end) {
+  *milliseconds = float((asEvent(end) - asEvent(start)) / 1e3);
   return ok;
 }
 
 void *aclCreateTensor(const int64_t *view, uint64_t, int type,
                       const int64_t *strides, int64_t, int, const int64_t *,
-                      uint64_t, char *data) {
-  return new Tensor{view[0], view[1], strides[0], strides[1], type, data};
+                      uint64_t, void *data) {
+  return &tensors.emplace_back(Tensor{view[0], view[1], strides[0], strides[1],
+                                      type, static_cast<char *>(data)});
 }
 
-int aclnnMatmulGetWorkspaceSize(const Tensor *a, const Tensor *b,
-                                const Tensor *out, int8_t, uint64_t *workspace,
-                                void **) {
+int aclnnMatmulGetWorkspaceSize(void *a, void *b, void *out, int8_t,
+                                uint64_t *workspace, void **) {
   *workspace = 64;
   if (callUs == 0)
-    startTrial(*a, *b, *out);
-  return a->columns == b->rows ? ok : failed;
+    startTrial(asTensor(a), asTensor(b), asTensor(out));
+  return asTensor(a).columns == asTensor(b).rows ? ok : failed;
 }
 
-int aclnnMatmul(const void *workspace, uint64_t bytes, void *, void *) {
+int aclnnMatmul(void *workspace, uint64_t bytes, void *, void *) {
   clockUs += callUs;
   return workspace && bytes >= 64 ? ok : failed;
 }

@@ -64,16 +64,19 @@ private:
     return memory;
   }
 
+  Error copy(void *to, const void *from, size_t bytes, int direction) const {
+    return acl.call("aclrtMemcpy", to, bytes, from, bytes, direction);
+  }
+
   /// CANN recognises a transpose by the strides of its view.
   Expected<Matrix> upload(const std::string &bytes, int64_t height,
                           int64_t width, bool isTransposed) const {
     AOE_TRY(void *memory, allocate(bytes.size()));
-    AOE_CHECK(acl.call("aclrtMemcpy", memory, bytes.size(), bytes.data(),
-                       bytes.size(), Acl::hostToDevice));
+    AOE_CHECK(copy(memory, bytes.data(), bytes.size(), Acl::hostToDevice));
     using Pair = std::array<int64_t, 2>;
-    Pair view{height, width};
-    Pair strides = isTransposed ? Pair{1, height} : Pair{width, 1};
-    Pair storage = isTransposed ? Pair{width, height} : view;
+    const Pair view{height, width};
+    const Pair strides = isTransposed ? Pair{1, height} : Pair{width, 1};
+    const Pair storage = isTransposed ? Pair{width, height} : view;
     int half = problem.isBfloat ? Acl::bf16 : Acl::fp16;
     AOE_TRY(Handle tensor,
             acl.evaluate<Handle>("aclCreateTensor", view.data(), uint64_t{2},
@@ -120,8 +123,7 @@ private:
 
   Error checkOutput() const {
     std::string bytes(outputBytes, '\0');
-    AOE_CHECK(acl.call("aclrtMemcpy", bytes.data(), bytes.size(), out.memory,
-                       bytes.size(), Acl::deviceToHost));
+    AOE_CHECK(copy(bytes.data(), out.memory, bytes.size(), Acl::deviceToHost));
     return matrices.check(bytes);
   }
 
