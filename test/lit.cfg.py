@@ -24,6 +24,7 @@ for feature, is_present in {
     "openpyxl": importlib.util.find_spec("openpyxl") is not None,
     "chromium": shutil.which("chromium") is not None,
     "unsanitized": not config.sanitizers,
+    "tsan": config.sanitizers == "thread",
     "onnx-cases": os.path.isdir(ONNX_CASES),
 }.items():
     if is_present:

@@ -250,7 +250,7 @@ def main():
         "--crowds", type=int, default=10, help="how often 8 writers start at once"
     )
     parser.add_argument(
-        "--limit-step", type=int, default=2048, help="bytes between size limits"
+        "--limit-step", type=int, default=2048, help="bytes between size limits, or 0"
     )
     parser.add_argument("--small-disk", help="an empty file system, which this fills")
     parser.add_argument("--seed", type=int, default=1)
@@ -263,7 +263,8 @@ def main():
     for ending in (signal.SIGINT, signal.SIGTERM):
         check_endings(reference, ending, options.interrupts, chance)
     check_writers(reference, 8, options.crowds, chance)
-    check_size_limits(reference, options.limit_step)
+    if options.limit_step:
+        check_size_limits(reference, options.limit_step)
     if options.small_disk:
         check_full_disk(reference, options.small_disk)
 
