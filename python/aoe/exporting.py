@@ -37,11 +37,15 @@ def name_model(model: Any) -> str:
 
 
 def make_workspace(job: str, output: Path) -> Path:
-    """An empty folder for the files that we make for one output."""
+    """It is not emptied, since the model may be the export of an earlier call."""
     folder = (output.parent / "aoe_workspace" / f"{output.name}_{job}").absolute()
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def make_empty_folder(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
 
 
 def unwrap(module: Any) -> Any:

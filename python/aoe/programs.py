@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -41,15 +42,29 @@ def find_program(name: str) -> Path:
     )
 
 
+def spell_value(value: Any) -> str:
+    """A list gets commas, and a dict of shapes gets ATC's syntax."""
+    if isinstance(value, Mapping):
+        return ";".join(f"{name}:{spell_value(part)}" for name, part in value.items())
+    if isinstance(value, (list, tuple)):
+        is_nested = any(isinstance(part, (list, tuple)) for part in value)
+        return (";" if is_nested else ",").join(map(spell_value, value))
+    return str(value)
+
+
 def spell_flags(flags: Mapping[str, Any]) -> list[str]:
-    """True is a switch, None and False are left out, and a list gets commas."""
-    words = []
-    for name, value in flags.items():
-        if isinstance(value, (list, tuple)):
-            value = ",".join(map(str, value))
-        if value is not None and value is not False:
-            words.append(f"--{name}" if value is True else f"--{name}={value}")
-    return words
+    """True is a switch, and None and False are left out."""
+    return [
+        f"--{name}" if value is True else f"--{name}={spell_value(value)}"
+        for name, value in flags.items()
+        if value is not None and value is not False
+    ]
+
+
+def make_environment() -> dict[str, str]:
+    """The search of plans needs a Python with NumPy, and this one may be on no PATH."""
+    path = os.environ.get("PATH", os.defpath), os.path.dirname(sys.executable)
+    return {**os.environ, "PATH": os.pathsep.join(path)}
 
 
 def is_error(line: str) -> bool:
@@ -64,6 +79,7 @@ def run(name: str, words: Sequence[str], flags: Mapping[str, Any]) -> str:
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(
             command,
+            env=make_environment(),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.PIPE,
@@ -99,4 +115,6 @@ def main() -> None:
         program = find_program(Path(sys.argv[0]).name)
     except Error as error:
         sys.exit(str(error))
-    os.execv(program, [str(program), *sys.argv[1:]])
+    # Python ignores this signal, and the program would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.execve(program, [str(program), *sys.argv[1:]], make_environment())

@@ -34,7 +34,7 @@ def write_batches(model: Any, batches: Iterable[Any], workspace: Path) -> Any:
     import numpy as np
 
     is_module = not exporting.is_path(model)
-    (workspace / "calibration").mkdir()
+    exporting.make_empty_folder(workspace / "calibration")
     calls, example = [], None
     # Iterating over one batch would strip its first axis, or give only its keys.
     if is_tensor(batches) or isinstance(batches, Mapping):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Mapping
+from typing import Any, Mapping, Sequence
 
 from . import exporting
 from .inputs import (
@@ -16,7 +16,7 @@ from .inputs import (
     split_arguments,
     to_numpy,
 )
-from .programs import Error, PathLike, run
+from .programs import Error, PathLike, run, spell_value
 from .recording import ShapeRecord
 from .results import Fields, Result, read_fields
 
@@ -69,7 +69,7 @@ class Tuning(Result):
         self.om = Path(om).absolute() if om else None
 
 
-def name_onnx_inputs(model: PathLike, inputs: Any) -> dict[str, Any]:
+def name_onnx_inputs(model: Any, inputs: Any) -> dict[str, Any]:
     if isinstance(inputs, Mapping):
         return dict(inputs)
     import onnx
@@ -98,10 +98,18 @@ def read_calls(path: PathLike, example: Shapes) -> list[Shapes]:
     return calls
 
 
+def cover_shapes(calls: Sequence[Shapes]) -> Shapes:
+    """Without gears, every call must be padded to these."""
+    return {
+        name: tuple(map(max, zip(*(call.get(name, ()) for call in calls))))
+        for name in calls[0]
+    }
+
+
 def write_test_data(tensors: Mapping[str, Any], folder: Path) -> Path:
     from onnx import numpy_helper, save_tensor
 
-    folder.mkdir()
+    exporting.make_empty_folder(folder)
     for number, (name, tensor) in enumerate(tensors.items()):
         proto = numpy_helper.from_array(to_numpy(tensor), name)
         save_tensor(proto, str(folder / f"input_{number}.pb"))
@@ -125,28 +133,26 @@ def tune(
     output = Path(output or exporting.name_model(model))
     workspace = exporting.make_workspace("tune", output)
     given: dict[str, Any] = {"job_type": 1}
+    is_module = not exporting.is_path(model)
+    is_recorded = isinstance(observed_shapes, ShapeRecord)
     if isinstance(observed_shapes, ShapeRecord):
         observed_shapes = observed_shapes.save_shapes(workspace / "shapes.txt")
     if observed_shapes:
-        given.update(observed_shapes=observed_shapes, allow="gears")
-    if not exporting.is_path(model):
-        tensors = exporting.name_inputs(model, example_inputs)
+        given["observed_shapes"] = observed_shapes
+        flags["allow"] = f"gears,{spell_value(flags.get('allow') or '')}".rstrip(",")
+    if is_module or example_inputs is not None:
+        name_inputs = exporting.name_inputs if is_module else name_onnx_inputs
+        tensors = name_inputs(model, example_inputs)
         calls = [get_shapes(tensors)]
-        if observed_shapes:
+        # An ONNX file may also have any other list that `aoe` reads.
+        if observed_shapes and (is_module or is_recorded):
             calls = read_calls(observed_shapes, calls[0])
+        given["input_shape"] = spell_shapes(cover_shapes(calls))
+    if is_module:
         path = workspace / f"{output.name}.onnx"
         exporting.export(model, example_inputs, path, find_dynamic_axes(calls))
         model = path
-        # Without gears, every call must be padded to the largest one.
-        largest: Shapes = {
-            name: tuple(map(max, zip(*(call.get(name, ()) for call in calls))))
-            for name in tensors
-        }
-        given["input_shape"] = spell_shapes(largest)
         given["test_data"] = write_test_data(tensors, workspace / "example")
-    elif example_inputs is not None:
-        tensors = name_onnx_inputs(model, example_inputs)
-        given["input_shape"] = spell_shapes(get_shapes(tensors))
     result = workspace / "result.json"
     given.update(flags, model=model, soc_version=soc_version, output=output)
     summary = run("aoe", [], {**given, "result": result})

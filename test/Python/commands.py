@@ -48,6 +48,10 @@ assert (result.deploy_folder / "run.sh").exists()
 assert "Best plan" in repr(result) and result.data.target == "Ascend310P3"
 assert html.escape(result.report.read_text()) in result._repr_html_()
 
+shapes = {"input0": IMAGE.shape}
+result = aoe.tune(path, soc_version="Ascend310P3", input_shape=shapes)
+assert "--input_shape=input0:1,3,64,64" in result.plans[0].atc_flags
+
 error = refuses(aoe.tune, path, soc_version="Ascend999")
 assert "Ascend999" in str(error) and error.returncode == 1
 assert refuses(aoe.tune, path, soc_version="Ascend310P3", budgt=1).returncode == 2

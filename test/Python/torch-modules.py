@@ -68,6 +68,17 @@ for observed in seen, seen.shapes_file:
     assert "--input_shape=ids:1,512;mask:1,512" in result.plans[0].atc_flags
     assert "--dynamic_dims=16,16;" in " ".join(result.best.atc_flags)
     assert result.best.speedup > 1 and result.deploy_folder.name == "tagger_deploy"
+# The export can be tuned again, with a short example and with further permissions.
+exported = Path("aoe_workspace/tagger_tune/tagger.onnx")
+result = aoe.tune(
+    exported,
+    make_inputs(20),
+    soc_version="Ascend310P3",
+    observed_shapes=seen,
+    allow=["fp16-outputs"],
+)
+assert "--input_shape=ids:1,512;mask:1,512" in result.plans[0].atc_flags
+assert {"gears", "fp16-outputs"} <= set(result.best.data.options)
 assert model.training and model.drop.training and not model.embed.training
 
 encoder = nn.TransformerEncoderLayer(64, 4, 128, batch_first=True)
