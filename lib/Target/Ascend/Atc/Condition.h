@@ -1,4 +1,4 @@
-// The conditions of rules.json. docs/atc.md describes their syntax.
+// The conditions of rules.json. docs/extending.md describes their syntax.
 
 #ifndef AOE_LIB_TARGET_ASCEND_ATC_CONDITION_H
 #define AOE_LIB_TARGET_ASCEND_ATC_CONDITION_H
