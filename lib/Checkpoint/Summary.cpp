@@ -40,9 +40,7 @@ static Value spellReason(Verdict verdict) {
                            message(fmt::format("checkpoint:reason.{}", name)));
 }
 
-static Heading makeHeading(StringRef key, Kind kind = Kind::Text) {
-  return {key.str(), message(fmt::format("checkpoint:label.{}", key)), kind};
-}
+constexpr report::HeadingMaker makeHeading{"checkpoint:label."};
 
 static report::Table rankLayers(std::vector<const Layer *> layers) {
   rankBy(layers, [](const Layer *layer) {

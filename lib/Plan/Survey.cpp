@@ -11,13 +11,6 @@ namespace aoe::plan {
 #include "OptionList.inc"
 #undef AOE_PLAN_OPTION
 
-std::string makeAbsolute(StringRef path) {
-  llvm::SmallString<256> absolute(path);
-  std::ignore = llvm::sys::fs::make_absolute(absolute);
-  llvm::sys::path::remove_dots(absolute);
-  return std::string(absolute);
-}
-
 static std::vector<Case> listCases(const Subject &subject) {
   std::vector<Case> cases;
   if (!subject.isOperatorList)

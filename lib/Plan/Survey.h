@@ -74,8 +74,6 @@ public:
   std::map<std::string, std::vector<ModelFinding>> findings;
 };
 
-std::string makeAbsolute(llvm::StringRef path);
-
 } // namespace aoe::plan
 
 #endif // AOE_LIB_PLAN_SURVEY_H

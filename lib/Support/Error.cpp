@@ -8,6 +8,8 @@ Error errorFromText(std::string text) {
 }
 
 Error inContext(llvm::StringRef context, Error error) {
+  if (!error)
+    return Error::success();
   return errorFromText(
       fmt::format("{}: {}", context, llvm::toString(std::move(error))));
 }

@@ -98,6 +98,13 @@ std::string joinPath(StringRef folder, StringRef name) {
   return std::string(path);
 }
 
+std::string makeAbsolute(StringRef path) {
+  llvm::SmallString<256> absolute(path);
+  std::ignore = fs::make_absolute(absolute);
+  llvm::sys::path::remove_dots(absolute);
+  return std::string(absolute);
+}
+
 Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef path) {
   auto buffer = MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false,
                                              /*RequiresNullTerminator=*/false);
@@ -183,10 +190,8 @@ Error writeFileDurably(StringRef path, StringRef contents,
                        fs::perms permissions) {
   surviveFileSizeLimit();
   llvm::SmallString<256> resolved;
-  if (fs::real_path(path, resolved)) {
-    resolved = path;
-    std::ignore = fs::make_absolute(resolved);
-  }
+  if (fs::real_path(path, resolved))
+    resolved = makeAbsolute(path);
   std::string folder = llvm::sys::path::parent_path(resolved).str();
   std::error_code code;
   for (fs::directory_iterator entry(folder, code), end; !code && entry != end;

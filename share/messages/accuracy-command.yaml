@@ -100,12 +100,6 @@ extra-argument:
 foreign-flag:
   en: "the job {} does not have this flag"
   zh: "任务 {} 没有此参数"
-takes-a-value:
-  en: "it needs a value"
-  zh: "它需要一个值"
-takes-no-value:
-  en: "it takes no value"
-  zh: "它不接受值"
 not-a-number:
   en: "'{}' is not a whole number of 0 or more"
   zh: "'{}' 不是大于等于 0 的整数"

@@ -124,12 +124,6 @@ needs-two-profiles:
 extra-argument:
   en: "'{}' is one argument too many"
   zh: "'{}' 是多余的参数"
-takes-a-value:
-  en: "it takes a value"
-  zh: "该参数需要一个值"
-takes-no-value:
-  en: "it takes no value"
-  zh: "该参数不接受值"
 not-a-choice:
   en: "'{}' is none of {}"
   zh: "'{}' 不是 {} 之一"

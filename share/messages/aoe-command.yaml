@@ -277,9 +277,6 @@ stray-word:
 conversion-flag:
   en: "{} makes ATC convert a file, which needs no tuning. Give the flag to atc"
   zh: "{} 用于 ATC 的文件转换，无需调优。请直接把该参数交给 atc"
-needs-value:
-  en: "--{} needs a value"
-  zh: "--{} 需要一个值"
 bad-switch:
   en: "--{} takes only true or false, but was given '{}'"
   zh: "--{} 只接受 true 或 false，但给出的是 '{}'"

@@ -40,12 +40,6 @@ ignored-flag:
   en: "Accepted as in msModelSlim, and not needed"
   zh: "为兼容 msModelSlim 而接受，不需要提供"
 
-takes-a-value:
-  en: "{} needs a value"
-  zh: "{} 需要一个值"
-takes-no-value:
-  en: "{} takes no value"
-  zh: "{} 不接受值"
 needs-flag:
   en: "--{} is missing; `aoe-quantize quant --help` lists the flags"
   zh: "缺少 --{}；`aoe-quantize quant --help` 可列出全部参数"

@@ -6,6 +6,12 @@ error:
 bad-usage:
   en: "the command line is wrong; '{} --help' lists the flags"
   zh: "命令行有误（原因见上方的英文提示）；运行 '{} --help' 可查看全部参数"
+needs-value:
+  en: "{} needs a value"
+  zh: "{} 需要一个值"
+takes-no-value:
+  en: "{} takes no value"
+  zh: "{} 不接受值"
 unknown-flag:
   en: "there is no flag '{}'; --help lists the flags"
   zh: "没有参数 '{}'；--help 可列出全部参数"

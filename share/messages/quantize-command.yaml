@@ -79,9 +79,6 @@ needs-model:
 extra-argument:
   en: "'{}' is one argument too many; only one model can be quantised"
   zh: "多余的参数 '{}'；一次只能量化一个模型"
-takes-a-value:
-  en: "it needs a value"
-  zh: "该参数需要一个值"
 not-boolean:
   en: "it must be true or false, but is '{}'"
   zh: "必须是 true 或 false，但给出的是 '{}'"

@@ -63,6 +63,15 @@ struct Heading {
   Kind kind = Kind::Text;
 };
 
+/// Makes headings whose labels are the messages `<prefix><key>`.
+struct HeadingMaker {
+  Heading operator()(llvm::StringRef key, Kind kind = Kind::Text) const {
+    return {key.str(), message((prefix + key).str()), kind};
+  }
+
+  llvm::StringRef prefix;
+};
+
 struct Field {
   Heading heading;
   Value value;

@@ -13,6 +13,9 @@ namespace aoe {
 
 std::string joinPath(llvm::StringRef folder, llvm::StringRef name);
 
+/// Links are not followed, and so ".." stays in the path.
+std::string makeAbsolute(llvm::StringRef path);
+
 /// Maps a file, or reads standard input for "-". The buffer has no terminator.
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(llvm::StringRef path);
 

@@ -16,10 +16,7 @@ namespace {
 
 using report::Kind;
 
-report::Heading makeCheckHeading(StringRef key, Kind kind = Kind::Text) {
-  return {key.str(), message(fmt::format("accuracy-check:label.{}", key)),
-          kind};
-}
+constexpr report::HeadingMaker makeCheckHeading{"accuracy-check:label."};
 
 report::Value spellCheckWord(StringRef family, StringRef word) {
   return report::Value::enumerated(

@@ -53,10 +53,7 @@ Expected<std::vector<PlacePair>> pairPlaces(const Request &request,
   return pairs;
 }
 
-report::Heading makeCompareHeading(StringRef key,
-                                   report::Kind kind = report::Kind::Text) {
-  return {key.str(), message(fmt::format("accuracy:label.{}", key)), kind};
-}
+constexpr report::HeadingMaker makeCompareHeading{"accuracy:label."};
 
 class RunComparer {
 public:

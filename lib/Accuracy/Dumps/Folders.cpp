@@ -20,8 +20,7 @@ namespace aoe::accuracy {
 
 /// The names of the folders above a dump give its step and rank.
 static std::string spellWithAllFolders(StringRef given) {
-  llvm::SmallString<256> absolute(given);
-  std::ignore = fs::make_absolute(absolute);
+  llvm::SmallString<256> absolute(makeAbsolute(given));
   path::remove_dots(absolute, /*remove_dot_dot=*/true);
   return std::string(absolute);
 }

@@ -16,10 +16,7 @@ using namespace aoe::ascend;
 namespace aoe::accuracy {
 namespace {
 
-report::Heading makeOfflineHeading(StringRef key,
-                                   report::Kind kind = report::Kind::Text) {
-  return {key.str(), message(fmt::format("offline:label.{}", key)), kind};
-}
+constexpr report::HeadingMaker makeOfflineHeading{"offline:label."};
 
 std::string listNodes(ArrayRef<Operation *> ops) {
   constexpr size_t mostNames = 12;

@@ -97,7 +97,7 @@ Expected<std::string> updateRuleBook(StringRef givenSource, bool remembers) {
   AOE_CHECK(createFolder(llvm::sys::path::parent_path(path)));
   AOE_CHECK(writeFile(path, text));
   if (remembers && !isUrl)
-    std::ignore = llvm::sys::fs::make_absolute(source);
+    source = makeAbsolute(source);
   if (remembers)
     AOE_CHECK(writeFile(sourceFile, source));
   return message("advisor:update.done", book->revision, previous, path);

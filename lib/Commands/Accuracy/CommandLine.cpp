@@ -61,9 +61,6 @@ struct AccuracyFlag {
     return jobs == Jobs::All || job.empty() ||
            (jobs == Jobs::Compare) == (job == "compare");
   }
-  bool needsValue() const {
-    return !syntax.isSwitch() && !syntax.value.starts_with("[");
-  }
 
   FlagSyntax syntax;
   Jobs jobs;
@@ -112,7 +109,7 @@ std::vector<std::string> closeOptionalValues(ArrayRef<const char *> words) {
   std::vector<std::string> closed(words.begin(), words.end());
   for (auto [index, word] : llvm::enumerate(closed))
     for (const AccuracyFlag &flag : accuracyFlags)
-      if (flag.syntax.value.starts_with("[") &&
+      if (flag.syntax.isValueOptional() &&
           llvm::is_contained(llvm::split(flag.syntax.names, ' '), word) &&
           (index + 1 == words.size() || words[index + 1][0] == '-'))
         word += '=';
@@ -121,14 +118,12 @@ std::vector<std::string> closeOptionalValues(ArrayRef<const char *> words) {
 
 Error storeAccuracyFlag(const Argument &argument, AccuracyOptions &options) {
   const AccuracyFlag &flag = accuracyFlags[argument.flagIndex];
-  std::string value = argument.value.value_or("");
   if (!flag.belongsTo(options.job))
-    return makeError("accuracy-command:foreign-flag", options.job);
-  if (flag.needsValue() && value.empty())
-    return makeError("accuracy-command:takes-a-value");
-  if (flag.syntax.isSwitch() && argument.value)
-    return makeError("accuracy-command:takes-no-value");
-  return flag.store(value, options);
+    return inContext(argument.spelling,
+                     makeError("accuracy-command:foreign-flag", options.job));
+  AOE_CHECK(checkFlagValue(flag.syntax, argument));
+  return inContext(argument.spelling,
+                   flag.store(argument.value.value_or(""), options));
 }
 
 Error storeJob(StringRef word, ArrayRef<StringRef> jobs,
@@ -161,8 +156,7 @@ Expected<AccuracyOptions> parseAccuracyOptions(ArrayRef<StringRef> jobs,
       AOE_CHECK(storeJob(argument.spelling, jobs, options));
   for (const Argument &argument : arguments)
     if (argument.kind == Argument::Kind::Flag)
-      if (Error error = storeAccuracyFlag(argument, options))
-        return inContext(argument.spelling, std::move(error));
+      AOE_CHECK(storeAccuracyFlag(argument, options));
   if (options.printsHelp || options.printsVersion)
     return options;
   if (options.job.empty())

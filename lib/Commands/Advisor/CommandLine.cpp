@@ -8,23 +8,20 @@ using llvm::StringRef;
 namespace aoe::commands {
 
 /// A choice may be in either letter case, and comes back as the table has it.
-static Expected<StringRef> checkValue(const FlagSyntax &syntax,
-                                      StringRef value) {
+static Expected<StringRef> checkChoice(const FlagSyntax &syntax,
+                                       StringRef value) {
   llvm::SmallVector<StringRef> choices = syntax.listChoices();
   for (StringRef choice : choices)
     if (choice.equals_insensitive(value))
       return choice;
   if (!choices.empty())
     return makeError("advisor-command:not-a-choice", value, syntax.value);
-  if (value.empty() != syntax.isSwitch())
-    return makeError(value.empty() ? "advisor-command:takes-a-value"
-                                   : "advisor-command:takes-no-value");
   return value;
 }
 
 static Error storeFlag(const AdvisorFlag &flag, StringRef value,
                        AdvisorOptions &options) {
-  AOE_TRY(StringRef checked, checkValue(flag.syntax, value));
+  AOE_TRY(StringRef checked, checkChoice(flag.syntax, value));
   return flag.store(checked, options);
 }
 
@@ -55,7 +52,7 @@ static Error checkPositionals(AdvisorOptions &options) {
   if (arguments.size() > most)
     return makeError("advisor-command:extra-argument", arguments[most]);
   if (!arguments.empty()) {
-    AOE_TRY(arguments[0], checkValue(shellArgument, arguments[0]));
+    AOE_TRY(arguments[0], checkChoice(shellArgument, arguments[0]));
   }
   return Error::success();
 }
@@ -94,6 +91,7 @@ Expected<AdvisorOptions> parseAdvisorOptions(StringRef program,
       continue;
     }
     const AdvisorFlag &flag = listAdvisorFlags()[argument.flagIndex];
+    AOE_CHECK(checkFlagValue(flag.syntax, argument));
     if (Error error = storeFlag(flag, argument.value.value_or(""), options))
       return inContext(argument.spelling, std::move(error));
     givenFlags.push_back(&flag);

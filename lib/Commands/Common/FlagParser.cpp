@@ -136,6 +136,18 @@ std::vector<Argument> splitArguments(ArrayRef<FlagSyntax> flags,
   return arguments;
 }
 
+Error checkFlagValue(const FlagSyntax &flag, const Argument &argument) {
+  std::string value = argument.value.value_or("");
+  if (flag.isSwitch() && !value.empty())
+    return makeError("commands:takes-no-value", argument.spelling);
+  // In "--output --share", the user has forgotten a value.
+  bool isMissing =
+      value.empty() || (argument.isValueSeparate && value.starts_with("--"));
+  if (isMissing && !flag.isSwitch() && !flag.isValueOptional())
+    return makeError("commands:needs-value", argument.spelling);
+  return Error::success();
+}
+
 Error chooseLanguage(StringRef name) {
   std::optional<Language> language = parseLanguage(name);
   if (!language)

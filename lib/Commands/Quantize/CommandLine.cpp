@@ -99,11 +99,11 @@ constexpr QuantizeFlag quantizeFlags[] = {
 
 Error storeQuantizeFlag(const Argument &argument, QuantizeRequest &request) {
   const QuantizeFlag &flag = quantizeFlags[argument.flagIndex];
-  std::string value = argument.value.value_or("");
-  if (!flag.syntax.isSwitch() &&
-      (value.empty() || (argument.isValueSeparate && value.starts_with("--"))))
-    return makeError("quantize-command:takes-a-value");
-  return flag.store(value, request);
+  // A switch also takes "true" and "false".
+  if (!flag.syntax.isSwitch())
+    AOE_CHECK(checkFlagValue(flag.syntax, argument));
+  return inContext(argument.spelling,
+                   flag.store(argument.value.value_or(""), request));
 }
 
 /// AMCT quantises every layer by IFMR. A budget asks for more than that.
@@ -140,8 +140,7 @@ Expected<QuantizeRequest> parseQuantizeRequest(ArrayRef<const char *> words) {
     takeAmctDefaults(arguments, request.options);
   for (const Argument &argument : arguments) {
     if (argument.kind == Argument::Kind::Flag) {
-      if (Error error = storeQuantizeFlag(argument, request))
-        return inContext(argument.spelling, std::move(error));
+      AOE_CHECK(storeQuantizeFlag(argument, request));
     } else if (request.model.empty()) {
       request.model = argument.spelling.str();
     } else {

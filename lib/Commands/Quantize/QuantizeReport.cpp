@@ -13,10 +13,7 @@ using quantize::Outcome;
 using report::Kind;
 using Cell = report::Value;
 
-report::Heading makeHeading(StringRef key, Kind kind = Kind::Text) {
-  return {key.str(), message(fmt::format("quantize-command:label.{}", key)),
-          kind};
-}
+constexpr report::HeadingMaker makeHeading{"quantize-command:label."};
 
 Cell toCell(std::optional<double> number) { return number ? *number : Cell(); }
 

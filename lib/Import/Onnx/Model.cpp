@@ -103,9 +103,7 @@ static void nameOutputs(Graph graph, const onnx::GraphProto &proto,
 
 static LogicalResult importModel(onnx::ModelProto &proto, StringRef file,
                                  ModuleOp module, PinChooser pins) {
-  llvm::SmallString<256> absolutePath(file);
-  std::ignore = llvm::sys::fs::make_absolute(absolutePath);
-  path::remove_dots(absolutePath);
+  std::string absolutePath = makeAbsolute(file);
   OpBuilder builder = OpBuilder::atBlockEnd(module.getBody());
   int64_t operators = proto.graph().node_size();
   if (Error error = inlineFunctions(proto))

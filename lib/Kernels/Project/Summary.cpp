@@ -12,9 +12,7 @@ namespace aoe::kernels {
 
 using report::Kind;
 
-static report::Heading makeColumn(StringRef key, Kind kind = Kind::Text) {
-  return {key.str(), message("kernels:column." + key.str()), kind};
-}
+constexpr report::HeadingMaker makeColumn{"kernels:column."};
 
 /// HTML shows the names of the nodes on a click.
 static report::Value showOperators(const Occurrences &places) {
@@ -84,9 +82,7 @@ static report::CardList listEdits(const Selection &selection) {
 static std::vector<report::Field>
 listSteps(const Selection &selection, StringRef given,
           llvm::ArrayRef<std::string> atcFlags) {
-  llvm::SmallString<256> folder(given);
-  std::ignore = llvm::sys::fs::make_absolute(folder);
-  llvm::sys::path::remove_dots(folder);
+  std::string folder = makeAbsolute(given);
   auto step = [](StringRef key, const ShellCommand &command) {
     return report::Field{makeColumn(key, Kind::Code), command.str()};
   };
@@ -106,7 +102,7 @@ listSteps(const Selection &selection, StringRef given,
     use.add("soc_version", selection.chip.name);
     llvm::append_range(use.words, atcFlags);
   }
-  return {page, step("check", {{"aoe-kernels", "check", folder.str().str()}}),
+  return {page, step("check", {{"aoe-kernels", "check", folder}}),
           step("build", {{joinPath(folder, "build.sh")}}),
           step(selection.isFromProfile ? "run" : "compile", use)};
 }

@@ -82,10 +82,6 @@ Table makeTable(StringRef name, std::vector<Heading> columns) {
       .briefWidth = std::numeric_limits<size_t>::max()};
 }
 
-Heading makeColumn(StringRef name, Kind kind) {
-  return {name.str(), message(fmt::format("report:column.{}", name)), kind};
-}
-
 Value describeEnumerator(StringRef enumeration, StringRef name) {
   std::string key = fmt::format("report:enum.{}.{}", enumeration, name);
   return Value::enumerated(name.str(),

@@ -72,7 +72,7 @@ Section describeSearchProgress(const Result &result);
 Table makeTable(llvm::StringRef name, std::vector<Heading> columns);
 
 /// A column whose label is the entry "report:column.NAME".
-Heading makeColumn(llvm::StringRef name, Kind kind = Kind::Text);
+constexpr HeadingMaker makeColumn{"report:column."};
 
 /// The value `name` of an enumeration, such as "status", with its translation.
 Value describeEnumerator(llvm::StringRef enumeration, llvm::StringRef name);

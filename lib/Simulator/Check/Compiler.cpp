@@ -32,11 +32,10 @@ constexpr std::pair<StringRef, StringRef> cannHeaders[] = {
     {"tiling/tiling_api.h", "AoeHostContexts"}};
 
 Expected<std::string> spellInclude(StringRef path) {
-  llvm::SmallString<128> absolute = path;
-  if (llvm::sys::fs::make_absolute(absolute) ||
-      absolute.find_first_of("\"\n\\") != StringRef::npos)
+  std::string absolute = makeAbsolute(path);
+  if (absolute.find_first_of("\"\n\\") != StringRef::npos)
     return makeError("simulator:odd-path", path);
-  return fmt::format("\"{}\"", absolute.str());
+  return fmt::format("\"{}\"", absolute);
 }
 
 /// The functions by which the simulator calls the kernel.

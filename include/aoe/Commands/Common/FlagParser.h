@@ -20,12 +20,14 @@ namespace aoe::commands {
 struct FlagSyntax {
   /// Separated by spaces, with the main name first: "--data-dir -d".
   llvm::StringRef names;
-  /// What the help calls the value, or its choices: "en|zh". A switch has none.
+  /// What the help calls the value, or its choices: "en|zh". A switch has none,
+  /// and an optional value is in brackets.
   llvm::StringRef value;
 
   /// The main name without its dashes.
   llvm::StringRef getName() const { return names.split(' ').first.ltrim('-'); }
   bool isSwitch() const { return value.empty(); }
+  bool isValueOptional() const { return value.starts_with("["); }
   /// Empty if the flag takes any value.
   llvm::SmallVector<llvm::StringRef> listChoices() const;
 };
@@ -57,6 +59,9 @@ std::vector<Argument> splitArguments(llvm::ArrayRef<FlagSyntax> flags,
 Expected<std::vector<Argument>>
 parseArguments(llvm::ArrayRef<FlagSyntax> flags,
                llvm::ArrayRef<const char *> words);
+
+/// Refuses a flag without the value that it needs, and a switch with a value.
+Error checkFlagValue(const FlagSyntax &flag, const Argument &argument);
 
 /// Sets the language to a value of `languageFlag`, or refuses the value.
 Error chooseLanguage(llvm::StringRef name);

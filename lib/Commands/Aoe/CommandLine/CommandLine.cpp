@@ -12,11 +12,10 @@ namespace aoe::commands {
 static Expected<std::string> readValue(const FlagSyntax &syntax,
                                        const Argument &argument) {
   if (!syntax.isSwitch()) {
-    // In "--output --share", the user has forgotten a value.
-    if (!argument.value ||
-        (argument.isValueSeparate && argument.value->starts_with("--")))
-      return makeError("aoe-command:needs-value", syntax.getName());
-    return *argument.value;
+    // Scripts pass "--flag=$UNSET" for a flag that they leave out.
+    if (argument.value != "")
+      AOE_CHECK(checkFlagValue(syntax, argument));
+    return argument.value.value_or("");
   }
   std::string given = argument.value.value_or("true");
   StringRef value = llvm::StringSwitch<StringRef>(given)

@@ -156,21 +156,15 @@ Expected<Plans::Outcome> Plans::search(const std::string &folder,
              : Outcome::GoalMissed;
 }
 
-/// The search works in its own folder.
-static std::string findAbsolute(StringRef program) {
-  llvm::SmallString<256> path(program);
-  std::ignore = fs::make_absolute(path);
-  return std::string(path);
-}
-
 Expected<Plans::Outcome> Plans::searchOnDevice(const CannPrograms &programs) {
   const std::string &folder = tuned->result.deployFolder;
-  ShellCommand command{{findAbsolute(joinPath(folder, "run.sh"))}};
-  command.add("atc", findAbsolute(programs.atc));
+  // The search works in its own folder.
+  ShellCommand command{{makeAbsolute(joinPath(folder, "run.sh"))}};
+  command.add("atc", makeAbsolute(programs.atc));
   if (job->tuning.device != automaticDevice)
     command.add("device", job->tuning.device);
   if (fs::can_execute(nameCannAoe()))
-    command.add("cann-aoe", findAbsolute(nameCannAoe()));
+    command.add("cann-aoe", makeAbsolute(nameCannAoe()));
   say("aoe-command:search.running", quoteForShell(folder));
   return search(folder, command);
 }
@@ -188,8 +182,8 @@ Error Plans::searchOnHost() {
   }
   std::string folder = joinPath(job->tuning.report, "search");
   AOE_CHECK(planner->writeDeployFolder(folder));
-  ShellCommand command{{findAbsolute(joinPath(folder, "run.sh"))}};
-  command.add("aoe-run", findAbsolute(findSiblingProgram("aoe-run")));
+  ShellCommand command{{makeAbsolute(joinPath(folder, "run.sh"))}};
+  command.add("aoe-run", makeAbsolute(findSiblingProgram("aoe-run")));
   Phase phase(message("aoe-command:search.measuring"));
   AOE_TRY(Outcome outcome, search(folder, command));
   const report::Plan &baseline = result.plans.front();

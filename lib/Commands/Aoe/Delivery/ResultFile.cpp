@@ -13,10 +13,8 @@ namespace fs = llvm::sys::fs;
 namespace aoe::commands {
 
 static std::string escapeForMake(StringRef file) {
-  llvm::SmallString<256> absolute(file);
-  std::ignore = fs::make_absolute(absolute);
   std::string escaped;
-  for (char letter : absolute) {
+  for (char letter : makeAbsolute(file)) {
     if (letter == '$' || letter == ' ' || letter == '#')
       escaped += letter == '$' ? '$' : '\\';
     escaped += letter;

@@ -93,10 +93,8 @@ static std::string nameReportFolder(const Job &job) {
 /// Lets job 2 find the report of job 1. Tuning does not need the link, so the
 /// working folder may be read-only.
 static void linkReportFolder(StringRef folder, StringRef link) {
-  llvm::SmallString<256> absolute(folder);
-  if (!fs::make_absolute(absolute) &&
-      !llvm::errorToBool(createFolder(path::parent_path(link))))
-    std::ignore = fs::create_link(absolute, link);
+  if (!llvm::errorToBool(createFolder(path::parent_path(link))))
+    std::ignore = fs::create_link(makeAbsolute(folder), link);
 }
 
 Error chooseFolders(Job &job) {

@@ -52,13 +52,9 @@ static Expected<FlagValues> collectValues(ArrayRef<const char *> words) {
       continue;
     }
     const FlagSyntax &flag = checkpointFlags[argument.flagIndex];
-    std::string value = argument.value.value_or("");
-    if (value.empty() != flag.isSwitch())
-      return makeError(value.empty() ? "checkpoint:takes-a-value"
-                                     : "checkpoint:takes-no-value",
-                       argument.spelling);
+    AOE_CHECK(checkFlagValue(flag, argument));
     lastFlag = flag.getName();
-    values[lastFlag].push_back(value);
+    values[lastFlag].push_back(argument.value.value_or(""));
   }
   return values;
 }

@@ -108,11 +108,9 @@ static Expected<ExportRequest> makeRequest(const Chip &chip,
 }
 
 static std::vector<std::string> listVariables(llvm::StringRef bankFolder) {
-  llvm::SmallString<256> folder(bankFolder);
-  std::ignore = llvm::sys::fs::make_absolute(folder);
   // A kernel in the old compile cache would hide its new record.
-  return {"TUNE_BANK_PATH=" + quoteForShell(folder), "ENABLE_TUNE_BANK=True",
-          "ASCEND_CACHE_PATH=$(mktemp -d)"};
+  return {"TUNE_BANK_PATH=" + quoteForShell(makeAbsolute(bankFolder)),
+          "ENABLE_TUNE_BANK=True", "ASCEND_CACHE_PATH=$(mktemp -d)"};
 }
 
 Expected<DeliveredSchedules>
