@@ -109,6 +109,19 @@ def test_extensions():
     assert names == ["torch.ops.lib.pool", "torch.heaviside", "lib._C.nms"]
 
 
+def test_third_party_names_an_applied_function():
+    source = """
+        import torch
+        class Step(torch.autograd.Function):
+            def forward(ctx, x): return torch.heaviside(x, x)
+        step = Step.apply
+    """
+    files = {"lib/__init__.py": "from .ops import step", "lib/ops.py": source}
+    folder = analyze(write_project(files), "-m", "third_party")
+    [(_, names)] = read_rows(folder, "framework_unsupported_op")
+    assert {"lib.step", "lib.ops.step"} <= set(names.split())
+
+
 def test_third_party():
     library = write_project(LIBRARY)
     folder = analyze(library, "-m", "third_party")

@@ -52,6 +52,10 @@ def test_names():
         args.cuda, args.is_cuda, torch.version.cuda, torch.backends.cuda.matmul
         import numba; numba.cuda.jit(); numba.cuda()
         def f(torch): return torch.cuda.init()
+        import tvm; tvm.target.cuda()
+        from <<torch.cuda|torch_npu.npu>> import *; empty_cache()
+        move = m.<<cuda|npu>> if fast else None; m.cpu(); task.cuda
+        class A:\\n    def <<cuda|npu>>(self, cuda): return cuda\\n    g = <<cuda|npu>>
     """
     profiler = """from torch.profiler import profile, record_function
 <<|torch_npu.profiler.>>profile(record_function("cuda"))\n"""
@@ -79,6 +83,10 @@ def test_strings_of_devices():
         x.type("torch.<<cuda|npu>>.FloatTensor"), torch.autocast("<<cuda|npu>>")
         torch.distributed.init_process_group("<<nccl|hccl>>")
         {"cpu": "gloo", "<<cuda|npu>>": "<<nccl|hccl>>"}
+        f("<<cuda|npu>>:{:d}".format(n), "<<cuda|npu>>:%(n)d" % d, "<<cuda|npu>>:0,1")
+        torch.device(type="<<cuda|npu>>"), f(type="cuda"), "<<cuda|npu>>" in x.type()
+        option("--run-on", default="<<cuda|npu>>", choices=["cpu", "<<cuda|npu>>"])
+        p.add_argument("--on", choices=["cpu", "<<cuda|npu>>"]); a.on == "<<cuda|npu>>"
         f(backend="cpu:gloo,<<cuda:nccl|npu:hccl>>")
     """
     check(with_torch(cases))
@@ -92,6 +100,7 @@ def test_other_strings_stay():
         os.path.join("/usr/local", "cuda"), "/usr/local/cuda", "barracuda", b"cuda"
         config["cuda"], config.get("cuda"), {"cuda": True}, hasattr(a, "cuda")
         p.add_argument("--cuda", dest="cuda"), name == "cuda", ["nccl", "cudnn"]
+        import jax, xgboost; jax.devices("cuda"), xgboost.XGBRanker(device="cuda:0")
         device.type in ("cuda", "npu")
         backends = {"cuda": "nccl", "npu": "hccl"}
         a.on_cuda = device.type == "cuda"; a.on_npu = device.type == "npu"
@@ -128,6 +137,47 @@ def test_where_the_import_goes():
             "",
         ]
     )
+
+
+def test_import_in_a_function_hides_nothing():
+    guarded = "if found:\n    <<|import torch_npu\n    >>import torch\n"
+    start = 'def f():\n    "A."\n<<|    global torch_npu\n>>'
+    start += "    if <<torch.cuda|torch_npu.npu>>.is_available():\n        "
+    check(
+        [
+            guarded + start + "<<|import torch_npu\n        >>from torch import nn\n",
+            HEAD + start + "import torch_npu.contrib\n",
+        ]
+    )
+
+
+def test_what_still_fails_is_named():
+    cases = {
+        "torch.load(p); torch.load(p, 'cpu'); torch.load(p, **k)": ["torch.load"],
+        "torch.amp.GradScaler(enabled=a); torch.GradScaler(d)": [
+            "torch.amp.GradScaler"
+        ],
+        "torch.compile(m); torch.compile(m, backend=b)": ["torch.compile"],
+        "with torch.profiler.profile() as p: p.key_averages()": ["key_averages"],
+        "p = torch.cuda.get_device_properties(0); p.major, p.name": [
+            "torch.cuda.get_device_properties().major"
+        ],
+        "torch.cuda.nvtx.mark(a), torch.cuda.OutOfMemoryError": [
+            "torch.cuda.nvtx.mark"
+        ],
+        "from numba import jit, cuda; from apex import a, b": ["numba.cuda", "apex"],
+        "import lightning as L; L.Trainer()": ["lightning.Trainer"],
+        "run(['nvidia-smi']); print('nvidia-smi')": ["nvidia-smi"],
+        "run(f'{a} CUDA_VISIBLE_DEVICES={n} b')": ["CUDA_VISIBLE_DEVICES"],
+        "run('a.py --device cuda:0'); raise E('try --device cuda')": ["'--device cuda"],
+        "env['PYTORCH_CUDA_ALLOC_CONF'] = a": ["PYTORCH_CUDA_ALLOC_CONF"],
+        "providers = ['CUDAExecutionProvider']": ["CUDAExecutionProvider"],
+    }
+    project = write_project("\n".join(["import torch", *cases]))
+    for flags in (), ("--import-only",):
+        results = convert(project, *flags) / "transplant_result_file"
+        found = [row[3] for row in read_rows(results, "migration_warnings")]
+        assert found == sum(cases.values(), []), found
 
 
 def test_files_as_users_save_them():

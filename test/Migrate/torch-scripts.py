@@ -47,6 +47,16 @@ def test_dynamic_shape():
     assert not any("linear" in name for name in names)
 
 
+def test_script_that_runs_another_is_recorded_once():
+    main = "import torch\nexec(open('b.py').read())\ntorch.nn.ReLU()(torch.ones(1))"
+    project = write_project({"a.py": main, "b.py": "print(end='')"})
+    copy = analyze(project, "-m", "dynamic_shape")
+    text = subprocess.check_output(
+        [sys.executable, "a.py"], cwd=copy, stderr=subprocess.STDOUT
+    )
+    assert text.count(b"msft_dynamic_shape_analysis_report") == 1, text
+
+
 def test_distributed():
     copy = convert(write_project(TRAINING), "distributed", "-m", "a.py")
     stand_in = write_project({"torch_npu.py": TORCH_NPU}).absolute()

@@ -7,10 +7,10 @@ import re
 from typing import Iterator
 
 from .names import Names, get_argument, get_word
-from .strings import Strings
+from .strings import INDEX, Strings
 
 CURRENT = '"npu"'  # Without an index, it is the current device.
-FIXED = re.compile(r"(cuda|npu):(\d*|\{\w*\}|%[dsi])")
+FIXED = re.compile(f"(cuda|npu):{INDEX}")
 
 
 def spell_choice(variable: str) -> list[str]:

@@ -9,7 +9,12 @@ from .names import FUNCTIONS, Names, get_word
 
 IMPORT = "import torch_npu"
 TRANSFER = "from torch_npu.contrib import transfer_to_npu"
-RECORDER = ['if __name__ == "__main__":', "import aoe", "aoe.record_shapes().start()"]
+# A script may run another with `exec`, as it does a file of settings.
+RECORDER = [
+    'if __name__ == "__main__" and "_recorder" not in globals():',
+    "import aoe",
+    "_recorder = aoe.record_shapes().start()",
+]
 
 
 def imports_torch(node: ast.AST) -> bool:
@@ -17,6 +22,12 @@ def imports_torch(node: ast.AST) -> bool:
         return any(alias.name.split(".")[0] == "torch" for alias in node.names)
     is_absolute = isinstance(node, ast.ImportFrom) and not node.level
     return is_absolute and str(getattr(node, "module", "")).split(".")[0] == "torch"
+
+
+def imports(node: ast.AST, module: str) -> bool:
+    """Whether the statement binds the module's own name."""
+    aliases = node.names if isinstance(node, ast.Import) else ()
+    return any((a.asname or a.name).split(".")[0] == module for a in aliases)
 
 
 def is_import(node: ast.AST) -> bool:
@@ -28,7 +39,7 @@ def get_block(names: Names, statement: ast.AST) -> list[Any]:
     return next(b for b in blocks if isinstance(b, list) and statement in b)
 
 
-def list_code(tree: ast.Module) -> list[ast.stmt]:
+def list_code(tree: Any) -> list[ast.stmt]:
     """Nothing may come before the docstring and `from __future__`."""
     body = tree.body[ast.get_docstring(tree, clean=False) is not None :]
     return [node for node in body if getattr(node, "module", "") != "__future__"]
@@ -57,6 +68,21 @@ def follows_at_once(names: Names, present: Any, statement: Any) -> bool:
     return all(map(is_import, between))
 
 
+def keep_global(names: Names, imports: Sequence[ast.AST], module: str) -> None:
+    """An import in a function hides the module from the code that runs before it."""
+    functions = (
+        next((a for a in names.list_ancestors(node) if isinstance(a, FUNCTIONS)), None)
+        for node in imports
+    )
+    for function in dict.fromkeys(filter(None, functions)):
+        inside = set(ast.walk(function))
+        if any(
+            names.imported[node] not in inside and names.source.has_edit(node, module)
+            for node in inside & names.imported.keys()
+        ):
+            names.source.insert_lines(list_code(function)[0], [f"global {module}"])
+
+
 def insert_before_torch(names: Names, lines: Sequence[str], is_needed: bool) -> None:
     """Goes with each import of torch, so it is as guarded or as lazy as that is.
 
@@ -72,14 +98,21 @@ def insert_before_torch(names: Names, lines: Sequence[str], is_needed: bool) -> 
     if is_needed and not places and not present:
         code = list_code(source.tree)
         places = [next((node for node in code if not is_import(node)), code[0])]
+    missing: list[Any] = []
     for statement in places:
         if not any(
             has_run_before(names, node, statement)
             or follows_at_once(names, node, statement)
             for node in present
         ):
-            source.insert_lines(statement, lines)
+            missing.append(statement)
             present.append(statement)
+    if lines[0].startswith("import "):
+        module = lines[0].split()[1]
+        own = [node for node in names.owners if imports(node, module)]
+        keep_global(names, own + missing, module)
+    for statement in missing:
+        source.insert_lines(statement, lines)
 
 
 def is_main_guard(node: ast.AST) -> bool:

@@ -18,6 +18,11 @@ API_COLUMN, AFFECTED_COLUMN = "3rd-party API", "Affected 3rd-party API"
 MOST_NAMES_IN_CELL, MOST_PLACES_IN_CELL = 100, 20
 
 
+def find_class(callee: str) -> str:
+    """Both an instance and an autograd function's `apply` run `forward`."""
+    return re.sub(r"(\(\)|\.apply)$", "", callee)
+
+
 class CallGraph:
     def __init__(self, index: Index) -> None:
         self.index = index
@@ -25,8 +30,7 @@ class CallGraph:
         self.exports: dict[str, set[str]] = defaultdict(set)
         for use in index.uses:
             callee = index.follow(use.name)
-            # The `apply` of an autograd function runs its `forward`.
-            for name in callee, re.sub(r"(\(\)|\.apply)$", "", callee):
+            for name in callee, find_class(callee):
                 if name in index.definitions:
                     self.callers[name].add(use.place.owner)
         for name in index.definitions:
@@ -42,7 +46,11 @@ class CallGraph:
             for module in self._list_stars(package):
                 for word in members[module]:
                     name = f"{package}.{word}"
-                    self.exports[index.follow(name)].add(name)
+                    self.exports[find_class(index.follow(name))].add(name)
+        # As in `ball_query = BallQuery.apply`.
+        for name, value in index.aliases.items():
+            if find_class(value) != value and name.rpartition(".")[0] in index.modules:
+                self.exports[find_class(index.follow(value))].add(name)
 
     def _list_stars(self, package: str) -> list[str]:
         modules = [package]

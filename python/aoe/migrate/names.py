@@ -186,6 +186,16 @@ class Names:
                 if owner in self.definitions:
                     self.aliases.setdefault(f"{owner}.{attribute}", value)
 
+    def _visit_with_item(self, node: ast.withitem) -> None:
+        self._visit_children(node)
+        manager = self.get(node.context_expr)
+        # Other managers may give another object than themselves.
+        if (
+            manager == "torch.profiler.profile()"
+            and type(node.optional_vars) is ast.Name
+        ):
+            self._bind(node.optional_vars.id, manager)
+
     def _visit_comprehension(self, node: Any) -> None:
         outer = self._scope
         self._scope = Scope(outer.name, outer)
@@ -262,6 +272,7 @@ VISITORS: dict[type, Any] = {
     ast.Import: Names._visit_import,
     ast.ImportFrom: Names._visit_import_from,
     ast.Global: Names._visit_global,
+    ast.withitem: Names._visit_with_item,
     ast.Lambda: Names._visit_lambda,
     **dict.fromkeys([ast.Assign, ast.AnnAssign], Names._visit_assignment),
     ast.NamedExpr: Names._visit_assignment,

@@ -19,7 +19,8 @@ BINDING = re.compile(
     r'(?:TORCH_SELECTIVE_\w+\s*\(\s*)?"([\w:]+)'
 )
 SETTING = re.compile(
-    r"(?i)CUDA_VISIBLE_DEVICES|(device|backend)\w{0,20}\W{1,8}(cuda|nccl)\b"
+    r"(?i)CUDA_VISIBLE_DEVICES"
+    r"|(device|backend|accelerator)\w{0,20}\W{1,8}(cuda|nccl)\b"
 )
 
 

@@ -55,7 +55,7 @@ class Project:
                 source = Source(self.tree.root / file, str(file))
                 names = Names(source, module, package, self.support.marks)
                 self.index.add(names)
-                self.findings += find_pitfalls(names, self.support.version)
+                self.findings += find_pitfalls(names, self.support)
                 self.affinities += affinity.find_masked_stores(names)
                 visit(names)
                 if (data := source.apply_edits()) != source.raw:

@@ -17,8 +17,6 @@ RENAMED = {
     "torch.distributed.is_nccl_available": "is_hccl_available",
     "torch.distributed.Backend.NCCL": "HCCL",
 }
-# The same class serves every device.
-SHARED = {"torch.cuda.OutOfMemoryError"}
 SETTINGS = re.compile(r"(?i)_?(self|args?|opts?|options|cfg|conf(ig)?|flags|h?params)")
 NPU_WORD = re.compile(r"(^|_)(npu|hccl)(_|:|$)")
 CUDA_WORD = re.compile(r"(^|_)(cuda|nccl)(_|:|$)")
@@ -106,7 +104,7 @@ class Rewriter:
         """If only some of its names have twins, their uses change instead."""
         module = self.names.get(node)
         if not module.startswith("torch.") or not all(
-            self.support.has_twin(f"{module}.{alias.name}")
+            self.support.has_twin(f"{module}.{alias.name}".rstrip(".*"))
             and alias.name not in NPU_SPELLING
             for alias in node.names
         ):
@@ -124,7 +122,7 @@ class Rewriter:
         while isinstance(chain[0], ast.Attribute):
             chain.insert(0, chain[0].value)
         root, name = chain[0], self.names.get(node)
-        if not name.startswith("torch.") or "()" in name or name in SHARED:
+        if not name.startswith("torch.") or "()" in name:
             return
         if name in RENAMED:
             if len(chain) > 1:
@@ -133,8 +131,6 @@ class Rewriter:
                 self._doubt(node, name, "tip-nccl")
             return
         if not self.support.has_twin(name):
-            if name.startswith("torch.cuda."):
-                self._doubt(node, name, "tip-no-twin")
             return
         statement = self.names.imported.get(root)
         if statement is None and self.names.get(root) == "torch" and "profiler" in name:
@@ -169,10 +165,10 @@ class Rewriter:
         is_module = is_imported and root is node.value or self.index.is_module(owner)
         if owner in ("torch.Tensor", "torch.nn.Module"):
             self._rename(node, node.attr.replace("cuda", "npu"))
-        elif is_module:
+        elif is_module or strings.OTHER_FRAMEWORKS.match(owner):
             return
         elif node.attr == "cuda":
-            if is_called:
+            if is_called or self._is_method(node):
                 self._rename(node, "npu")
         elif self.support.name_api(f"{owner}.is_cuda"):
             self._rename(node, "is_npu")
@@ -182,6 +178,20 @@ class Rewriter:
             self._doubt(node, "is_cuda", "tip-own-is-cuda")
         else:
             self._rename(node, "is_npu")
+
+    def _is_method(self, node: ast.Attribute) -> bool:
+        """Tells `move = model.cuda` from a setting such as `args.cuda`."""
+        if self.support.name_api(self.names.get(node)) == "torch.Tensor.cuda":
+            return True
+        owner = ast.dump(node.value)
+        return any(
+            isinstance(other, ast.Attribute)
+            and other.attr in ("cuda", "cpu", "to")
+            and self.names.get_call(other)
+            and self.names.owners[other] == self.names.owners[node]
+            and ast.dump(other.value) == owner
+            for other in self.names.owners
+        ) and not SETTINGS.fullmatch(get_word(node.value))
 
     def _rewrite_class(self, node: ast.ClassDef) -> None:
         """Calls of `.cuda()` change, so a class's own method must change too."""
@@ -197,6 +207,11 @@ class Rewriter:
         if match := re.match(rb"def[\s\\]+(cuda)", self.source.data[start:end]):
             self.source.replace_span(start + match.start(1), start + match.end(), "npu")
             self.source.log(method, "change function cuda to npu")
+            # As in `to_gpu = cuda`.
+            for part in ast.walk(node):
+                is_name = isinstance(part, ast.Name)
+                if is_name and self.names.get(part) == self.names.get(method):
+                    self._rename(part, "npu")
 
     def _rewrite_string(self, node: ast.Constant, words: strings.Strings) -> None:
         text = get_word(node)
@@ -213,6 +228,9 @@ class Rewriter:
             return
         subject = strings.DEVICE if "cuda" in text else strings.BACKEND
         if words.is_prose(node) or subject.ours in words.list_siblings(node):
+            return
+        if words.is_for_other_framework(node):
+            self._doubt(node, f'"{text}"', "tip-framework")
             return
         parent = self.names.parents[node]
         # A table of backends changes in both its key and its value, or in neither.

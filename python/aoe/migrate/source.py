@@ -77,6 +77,11 @@ class Source:
         end = start if operation == "INSERT" else end
         self.changes.append(Change(self.name, start, end, operation, message))
 
+    def has_edit(self, node: ast.AST, prefix: str) -> bool:
+        start, end = self.get_span(node)
+        edits = self._edits.items()
+        return any(start <= s < end and new.startswith(prefix) for (s, _), new in edits)
+
     def forget_edits(self) -> None:
         self._edits, self.changes = {}, []
 

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from .names import FUNCTIONS, Names, get_word, list_parameters
 
-INDEXED_DEVICES = re.compile(r"cuda:(\d*|\{[\w\[\].]*\}|%[dsi])(, ?cuda:\d+)*")
+INDEX = r"(\d*|\{[^{}]*\}|%(\(\w+\))?[dsi])"
+INDEXED_DEVICES = re.compile(rf"cuda:{INDEX}(, ?(cuda:)?\d+)*")
 BACKEND_MAP = re.compile(r"(cpu:\w+, ?)?cuda:nccl(, ?cpu:\w+)?")
 DOTTED_NAME = re.compile(r"torch\.cuda(\.\w*)*")
 COLLECTIONS = ast.List, ast.Tuple, ast.Set
@@ -17,6 +18,11 @@ CARRIERS = (*COLLECTIONS, ast.IfExp, ast.BoolOp, ast.BinOp, ast.JoinedStr, ast.S
 PROSE = {"print", "debug", "info", "warning", "warn", "error", "log", "write", "help"}
 LOOKUPS = {"get", "getenv", "pop", "setdefault", "getattr", "add_argument", "option"}
 LOOKUPS |= {"parametrize", "DEFINE_string"}
+# These have devices of their own, which torch_npu does not serve.
+OTHER_FRAMEWORKS = re.compile(
+    r"(catboost|ctranslate2|cupy|cv2|faster_whisper|jax|lightgbm|mxnet|numba"
+    r"|onnxruntime|paddle|taichi|tensorflow|tvm|warp|xgboost)(\.|$)"
+)
 
 
 class Subject(NamedTuple):
@@ -36,12 +42,29 @@ DEVICE = Subject(
 BACKEND = Subject(re.compile(r"(?i)backend|process_group"), {"gloo", "mpi"}, "hccl")
 
 
+def is_shown(names: Names, node: ast.AST) -> bool:
+    """A docstring, or a string that is printed, logged or raised."""
+    parent = names.parents[node]
+    while isinstance(parent, (ast.JoinedStr, ast.BinOp)):
+        parent = names.parents[parent]
+    if isinstance(parent, ast.Call):
+        is_raised = isinstance(names.parents[parent], ast.Raise)
+        return is_raised or get_word(parent.func) in PROSE
+    is_statement = isinstance(parent, (ast.Expr, ast.Assert))
+    return is_statement or getattr(parent, "arg", "") in PROSE
+
+
 class Strings:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._reads: dict[str, list[ast.AST]] = {}
         self._functions: dict[str, Any] = {}
+        self._choices: dict[str, set[str]] = {}
         for node in names.owners:
+            if isinstance(node, ast.keyword) and node.arg == "choices":
+                for key in getattr(names.parents[node], "args", ()):
+                    option = get_word(key).lstrip("-").replace("-", "_")
+                    self._choices[option] = set(map(get_word, ast.walk(node.value)))
             if isinstance(getattr(node, "ctx", None), ast.Load) and get_word(node):
                 self._reads.setdefault(get_word(node), []).append(node)
         for name, node in names.definitions.items():
@@ -53,11 +76,12 @@ class Strings:
         parent = self.names.parents[node]
         if isinstance(parent, ast.JoinedStr) and parent.values[0] is not node:
             return True
-        while isinstance(parent, (ast.JoinedStr, ast.BinOp)):
-            node, parent = parent, self.names.parents[parent]
-        if isinstance(parent, ast.Call):
-            return get_word(parent.func) in PROSE
-        return isinstance(parent, ast.Expr) or getattr(parent, "arg", "") in PROSE
+        return is_shown(self.names, node)
+
+    def is_for_other_framework(self, node: ast.AST) -> bool:
+        calls = (a for a in self.names.list_ancestors(node) if isinstance(a, ast.Call))
+        function = next((self.names.get(call.func) for call in calls), "")
+        return bool(OTHER_FRAMEWORKS.match(function))
 
     def list_siblings(self, node: ast.AST) -> set[str]:
         """The other strings of its list or of its conditional expression."""
@@ -79,11 +103,16 @@ class Strings:
         return self._is_used_as(node, subject, set())
 
     def _mentions(self, node: ast.AST, subject: Subject) -> bool:
-        return any(subject.words.search(get_word(part)) for part in ast.walk(node))
+        return any(self._is_named(get_word(part), subject) for part in ast.walk(node))
+
+    def _is_named(self, word: str, subject: Subject) -> bool:
+        """An option's choices change together with its default and its tests."""
+        is_option = word and self._choices.get(word, set()) & subject.others
+        return bool(is_option or subject.words.search(word))
 
     def _is_variable(self, word: str, subject: Subject, seen: set[str]) -> bool:
         """By its name, or by what the file does with a variable of that name."""
-        if subject.words.search(word):
+        if self._is_named(word, subject):
             return True
         if word in seen:
             return False
@@ -111,6 +140,9 @@ class Strings:
                 call = self.names.parents[parent]
                 is_named = self._is_used_in_lookup(parent, subject)
                 return is_named or self._is_used_as(call, subject, seen)
+            if parent.arg == "type":
+                owner: Any = self.names.parents[parent]
+                return self.names.get(getattr(owner, "func", None)) == "torch.device"
             return bool(subject.words.search(parent.arg or "")) or (
                 self._find_callee(self.names.parents[parent]) is not None
                 and self._is_variable(parent.arg or "", subject, seen)
@@ -140,6 +172,10 @@ class Strings:
     ) -> bool:
         if isinstance(other, ast.Name):
             return self._is_variable(other.id, subject, seen)
+        # `x.type()` is a name such as "torch.cuda.FloatTensor".
+        is_call = isinstance(other, ast.Call) and not other.args
+        if is_call and get_word(getattr(other, "func", None)) == "type":
+            return subject is DEVICE
         return self._mentions(other, subject)
 
     def _name(self, node: ast.AST, parent: Any) -> list[str]:
@@ -169,7 +205,8 @@ class Strings:
         """As in `add_argument("--device", default="cuda")`."""
         call: Any = self.names.parents[argument]
         keys = [key for key in getattr(call, "args", ()) if key is not argument]
-        words = (get_word(key).lstrip("-") for key in keys if type(key) is ast.Constant)
+        texts = (get_word(key) for key in keys if type(key) is ast.Constant)
+        words = (text.lstrip("-").replace("-", "_") for text in texts)
         return any(self._is_variable(word, subject, {""}) for word in words)
 
     def _find_callee(self, call: Any) -> Any:
