@@ -27,9 +27,18 @@ unequal-gears:
 gear-lists:
   en: "dynamic_dims needs one list for each input that has a -1 in input_shape. Lists: {}. Such inputs: {}"
   zh: "input_shape 中每个含 -1 的输入都需要 dynamic_dims 中的一个列表。列表数：{}。此类输入数：{}"
-bad-format:
-  en: "input_format must be one of {}, but is '{}'"
-  zh: "input_format 必须是 {} 之一，但实际为 '{}'"
+not-a-choice:
+  en: "{} must be one of {}, but is '{}'"
+  zh: "{} 必须是 {} 之一，但实际为 '{}'"
+absent-file:
+  en: "{} names '{}', which does not exist"
+  zh: "{} 指定的 '{}' 不存在"
+misspelled:
+  en: "converter_lite does not know '{}'. Did you mean '{}'?"
+  zh: "converter_lite 不认识 '{}'。是否应为 '{}'？"
+vector-length:
+  en: "input_shape_vector needs one shape for each input of the model. Shapes: {}. Inputs: {}"
+  zh: "input_shape_vector 必须为模型的每个输入给出一个形状。形状数：{}。输入数：{}"
 provider-ge:
   en: "with provider=ge, the model is compiled when it is loaded, and not by the converter. Remove that key, or tune the running program as docs/frameworks.md says"
   zh: "使用 provider=ge 时，模型在加载时才编译，而不是由转换工具编译。请删除该键，或按 docs/frameworks.md 的说明对运行中的程序调优"
@@ -53,7 +62,7 @@ bad-folder:
   zh: "--report 为 '{}'，但 MindSpore Lite 的 benchmark 无法读取路径中含空格或逗号的文件"
 would-overwrite:
   en: "'{}' is your configuration, and this run would replace it. Choose another --report"
-  zh: "'{}' 是您的配置文件，本次运行会覆盖它。请另选 --report"
+  zh: "'{}' 是你的配置文件，本次运行会覆盖它。请另选 --report"
 not-onnx:
   en: "--lite_config needs an ONNX model, and '{}' is not one"
   zh: "--lite_config 需要 ONNX 模型，而 '{}' 不是"
@@ -91,13 +100,13 @@ accuracy.on-random:
   zh: "随机输入下的精度：{}。可用 --test_data 提供真实输入。"
 accuracy.on-data:
   en: "Accuracy on your inputs: {}."
-  zh: "您的输入下的精度：{}。"
+  zh: "你的输入下的精度：{}。"
 accuracy.next-mode:
   en: "{}. The next mode is tried"
   zh: "{}。将尝试下一种模式"
 accuracy.missed:
   en: "{}. If you have set precision_mode, remove it, so that an accurate mode is chosen"
-  zh: "{}。如果您设置了 precision_mode，请删除它，以便自动选择精度达标的模式"
+  zh: "{}。如果你设置了 precision_mode，请删除它，以便自动选择精度达标的模式"
 accuracy.unchecked:
   en: "the accuracy is not checked, and the benchmark gets no expected outputs: {}"
   zh: "未检查精度，也不会为 benchmark 生成预期输出：{}"
@@ -107,6 +116,15 @@ no-comparison:
 aipp:
   en: "with AIPP, the converted model takes other inputs than the ONNX model"
   zh: "使用 AIPP 时，转换后模型的输入与 ONNX 模型不同"
+unused-inputs:
+  en: "the model does not use these inputs, so the converted model lacks them: {}"
+  zh: "模型没有使用以下输入，因此转换后的模型不含它们：{}"
+bad-type:
+  en: "it cannot read the element type of '{}'"
+  zh: "它无法读取 '{}' 的元素类型"
+output.converted:
+  en: "with output_type={}, the converted model gives other values than the ONNX model"
+  zh: "使用 output_type={} 时，转换后模型的输出值与 ONNX 模型不同"
 output.space:
   en: "its file cannot hold the name of the output '{}', which has a space"
   zh: "输出 '{}' 的名称含有空格，无法写入其文件"
@@ -134,7 +152,7 @@ benchmark.time:
   zh: "在设备上测量耗时：\n  {}"
 benchmark.compare:
   en: "Compare its outputs with those of your ONNX model:\n  {}"
-  zh: "将其输出与您的 ONNX 模型的输出比较：\n  {}"
+  zh: "将其输出与你的 ONNX 模型的输出比较：\n  {}"
 running:
   en: "Running:\n  {}"
   zh: "正在运行：\n  {}"

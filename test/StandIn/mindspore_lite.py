@@ -32,6 +32,7 @@ custom_opp_path"""
 PRECISIONS = """enforce_fp16 enforce_fp32 preferred_fp32 enforce_origin
 preferred_optimal force_fp16 force_fp32 allow_fp32_to_fp16 must_keep_origin_dtype
 allow_mix_precision"""
+BOTH_TYPES = ["float32", "float16", "int8", "uint8", "int32", "bool"]
 # Of the standard operators up to opset 17, those without a parser.
 NO_PARSER = re.compile(
     "Bernoulli|CastLike|Compress|.*Integer|DFT|DynamicQuantizeLinear|EyeLike|.*LpPool"
@@ -143,28 +144,44 @@ def convert():
     }
     precision = options.get("precision_mode", "enforce_fp16")
     require(precision in PRECISIONS.split(), "precision")
+    is_set = "precision_mode" in options or "ge.exec.precision_mode" in build
+    require(not is_set or "ge.exec.precision_mode_v2" not in build, "two precisions")
     graph = check_model(flags["modelFile"]).graph
     weights = {tensor.name for tensor in graph.initializer}
+    used = {name for node in graph.node for name in node.input}
+    used |= {output.name for output in graph.output}
     inputs = {x.name: x.type.tensor_type for x in graph.input if x.name not in weights}
     shapes = {
         name: [str(dim.dim_value or -1) for dim in tensor.shape.dim]
         for name, tensor in inputs.items()
     }
     shapes |= read_shapes(flags.get("inputShape", ""))
-    shapes |= read_shapes((build | options).get("input_shape", ""))
     require(shapes.keys() == inputs.keys(), "no such input")
+    all_types = {name: tensor.elem_type for name, tensor in inputs.items()}
+    shapes = {name: sizes for name, sizes in shapes.items() if name in used}
+    given = read_shapes((build | options).get("input_shape", ""))
+    require(given.keys() <= shapes.keys(), "no such input")
+    shapes |= given
     recipe = {
         "model": os.path.abspath(flags["modelFile"]),
         "shapes": shapes,
         "gears": list_gears(shapes, options, build),
-        "types": [tensor.elem_type for tensor in inputs.values()],
+        "types": all_types,
+        "output_type": (options | context).get("output_type"),
+        "unused": {
+            name: [dim.dim_value or 1 for dim in tensor.shape.dim]
+            for name, tensor in inputs.items()
+            if name not in used
+        },
         "keeps_int64": os.environ.get("KEEP_ORIGIN_DTYPE") == "1",
         "precision": precision,
         "bank": os.environ.get("TUNE_BANK_PATH"),
         "config": config,
     }
     suffix = "_graph.mindir" if os.environ.get("LITE_MODEL_IS_LARGE") else ".mindir"
-    Path(flags["outputFile"] + suffix).write_text(json.dumps(recipe))
+    stem = flags["outputFile"].removesuffix(".ms")
+    require(Path(stem).parent.is_dir(), "no folder")
+    Path(stem + suffix).write_text(json.dumps(recipe))
 
 
 def resize(recipe, flags):
@@ -174,7 +191,7 @@ def resize(recipe, flags):
         require(read_shapes(text).keys() == declared.keys(), "inputShape names")
         shapes = [read_shapes(text)[name] for name in declared]
     elif text := flags.get("inputShapes"):
-        shapes = [sizes.split(",") for sizes in text.split(":")]
+        shapes = [re.findall("[^,]+", sizes) for sizes in text.split(":")]
     else:
         shapes = list(declared.values())
     old, new = sum(declared.values(), []), sum(shapes, [])
@@ -191,20 +208,32 @@ def run_model(recipe, shapes, files):
     narrow = {"float64": "float32"} | (
         {} if recipe["keeps_int64"] else {"int64": "int32"}
     )
+    given = dict(zip(recipe["shapes"], zip(shapes, files, strict=True), strict=True))
     with tempfile.TemporaryDirectory() as folder:
-        for index, (shape, file) in enumerate(zip(shapes, files, strict=True)):
-            own = mapping.TENSOR_TYPE_TO_NP_TYPE[recipe["types"][index]]
+        for index, (name, code) in enumerate(recipe["types"].items()):
+            own = mapping.TENSOR_TYPE_TO_NP_TYPE[code]
             stored = np.dtype(narrow.get(own.name, own))
-            data = Path(file).read_bytes()
-            require(len(data) == math.prod(shape) * stored.itemsize, "input file size")
-            array = np.frombuffer(data, stored).reshape(shape).astype(own)
+            if name in recipe["unused"]:
+                array = np.zeros(recipe["unused"][name], own)
+            else:
+                require(stored.name in [*BOTH_TYPES, "int64"], "input type")
+                shape, file = given[name]
+                data = Path(file).read_bytes()
+                size = math.prod(shape) * stored.itemsize
+                require(len(data) == size, "input file size")
+                array = np.frombuffer(data, stored).reshape(shape).astype(own)
             onnx.save_tensor(
                 numpy_helper.from_array(array), f"{folder}/input_{index}.pb"
             )
         words = [f"--test-data={folder}", f"--output-dir={folder}", "--bank=none"]
         subprocess.run(["aoe-run", recipe["model"], *words], check=True)
         tensors = [onnx.load_tensor(str(f)) for f in Path(folder).glob("output_*")]
-    return {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
+    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in tensors}
+    chosen = (recipe["output_type"] or "").lower().replace("fp", "float")
+    return {
+        name: array.astype(chosen or narrow.get(array.dtype.name, array.dtype))
+        for name, array in arrays.items()
+    }
 
 
 def compare(outputs, flags):
@@ -216,6 +245,10 @@ def compare(outputs, flags):
         require(
             [*map(int, sizes[: int(rank)])] == [*outputs[name].shape], "output shape"
         )
+        kind = outputs[name].dtype.name
+        require(kind in [*BOTH_TYPES, "int16"], "output type")
+        is_overrun = kind == "float16" and "cosineDistanceThreshold" in flags
+        require(not is_overrun, "cosine of fp16")
         actual = outputs[name].ravel().astype(np.float16).astype(float)
         expected = np.array(values.split(), float)
         require(np.isfinite(actual).all(), "not finite")
@@ -225,9 +258,8 @@ def compare(outputs, flags):
         shares = (error / np.where(is_zero, 1, size))[differs]
         names.append(name)
         biases.append(shares.mean() if differs.any() else 0)
-        cosines.append(
-            actual @ expected / np.linalg.norm(actual) / np.linalg.norm(size)
-        )
+        norms = np.linalg.norm(actual) * np.linalg.norm(size)
+        cosines.append(actual @ expected / norms if norms else not differs.any())
     require(sorted(names) == sorted(outputs), "output name")
     require(100 * np.mean(biases) <= float(flags.get("accuracyThreshold", 0.5)), "bias")
     require(

@@ -28,9 +28,15 @@ TYPED = """; 配置
   # gears
 [ Ascend_Context ]
 Input_Shape = “ids：[-1， 8]; mask:[-1, 8];”\t# two inputs
-dynamic_dims = '[1~2], [4]'
-output_type =
-PRECISION_MODE=Preferred_FP32
+dynamic_dims = [1~2], [2], [4] ; [1~2], [2], [4] ; gears
+output_type = ''
+PRECISION_MODE='Preferred_FP32' ; safer than fp16
+"""
+BY_POSITION = """[acl_option_cfg_param]
+input_shape_vector="[-1,8];[-1,8]"
+dynamic_batch_size="1,2,4"
+[acl_init_options]
+ge.exec.Precision_Mode=allow_fp32_to_fp16
 """
 
 
@@ -41,6 +47,7 @@ def written(config, *flags):
 for config in [
     CLEAN,
     WRITTEN,
+    BY_POSITION,
     TYPED.replace("\n", "\r\n").encode("utf-8-sig"),
     TYPED.encode("utf-16"),
     TYPED.encode("gbk"),
@@ -61,6 +68,12 @@ for config, cause in [
     ("input_format=ND", "outside any section"),
     (CLEAN + "input_format=a=b", "line 5 is neither"),
     (CLEAN + "input_format=ND.", "input_format must be one of"),
+    (CLEAN + "precision_mode=fp32", "must be one of enforce_fp16"),
+    (CLEAN + "op_select_impl_mode=fast", "op_select_impl_mode must be one of"),
+    (CLEAN + "insert_op_config_file_path=no", "insert_op_config_file_path names 'no'"),
+    (CLEAN.replace("precision", "precison"), "Did you mean 'precision_mode'"),
+    (CLEAN.replace("context", "contxt"), "Did you mean 'ascend_context'"),
+    (BY_POSITION.replace(";[-1,8]", ""), "Shapes: 1. Inputs: 2"),
     (CLEAN + "provider=ge", "compiled when it is loaded"),
     (CLEAN.replace("[1~2],[4]", "1,2"), "must be in brackets"),
     (CLEAN.replace("1~2", "2~1"), "neither a positive size"),

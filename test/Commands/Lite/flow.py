@@ -40,6 +40,7 @@ run, made = deliver(text, gears, "--test_data=text/data", **variables)
 assert made["gears"] == [["1", "8"] * 2, ["2", "8"] * 2, ["4", "16"] * 2]
 assert "--inputShape=ids:2,8;mask:2,8" in run.lite["benchmarks"][1]
 assert run.lite["mindir"].endswith("_graph.mindir")
+assert made["config"]["acl_build_options"]["input_shape"] == "ids:-1,-1;mask:-1,-1"
 run = tune(text, FIXED.replace("8", "9"), "--test_data=text/data", code=1)
 says(run, "would refuse the inputs")
 
@@ -58,6 +59,36 @@ printed = subprocess.check_output(
     ["sh", "-ec", "\n".join(lines)], env=os.environ | with_lite(), text=True
 )
 assert "outputs match" in printed
+
+# GE's own modes stay under its keys, and get no second mode.
+for key, mode in ("mode_v2", "origin"), ("mode", "allow_mix_precision_fp16"):
+    setting = {f"ge.exec.precision_{key}": mode}
+    config = FIXED + f"[acl_build_options]\nge.exec.precision_{key}={mode}"
+    run, made = deliver(text, config, "--output=new/folder/model.ms")
+    assert made["config"]["acl_build_options"] == setting
+    assert run.lite["mindir"] == "new/folder/model.mindir"
+
+# The benchmark cannot take every type, nor the cosine of fp16.
+run, made = deliver(text, FIXED + "output_type=fp16")
+assert "cosine" not in " ".join(run.lite["benchmarks"][1])
+labels = save("labels", lambda g: g.ArgMax(g.input(4, 8), axis=1))
+deliver(labels, "")
+for model, config, variables, cause in [
+    (text, FIXED + "output_type=UINT8", {}, "gives other values"),
+    (labels, "", {"KEEP_ORIGIN_DTYPE": "1"}, "cannot read the element type"),
+]:
+    run = tune(model, config, env=with_lite(**variables))
+    says(run, "stand-in: timed", "gets no expected outputs", cause)
+
+
+def ignoring_first(g):
+    g.input(1, 4)
+    return g.Relu(g.input("n", 8))
+
+
+config = "[ascend_context]\ninput_shape=input0:[1,4];input1:[-1,8]\n"
+run, made = deliver(save("unused", ignoring_first), config + "dynamic_dims=[1],[2]")
+says(run, "the converted model lacks them: input0")
 
 
 def overflowing(g):

@@ -1,10 +1,23 @@
 #include "Lite/Config.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using llvm::StringRef;
 
 namespace aoe::commands {
+
+/// After a space, a semicolon starts a comment unless a shape or a gear
+/// follows.
+static StringRef dropSemicolonComment(StringRef line) {
+  static const llvm::Regex sizes("^ *([^ ]+ *: *)?[][0-9,~ -]*'?$");
+  for (size_t at = line.find(" ;"); at != StringRef::npos;
+       at = line.find(" ;", at + 1))
+    if (!sizes.match(line.substr(at + 2).split(';').first))
+      return line.take_front(at);
+  return line;
+}
 
 /// A comment after a value needs a space before it, since a path may have "#".
 static std::string cleanLiteLine(StringRef line) {
@@ -17,6 +30,7 @@ static std::string cleanLiteLine(StringRef line) {
   for (auto [typed, meant] : {std::pair<StringRef, StringRef>("\"", ""),
                               {"\u201c", ""},
                               {"\u201d", ""},
+                              {"\t", " "},
                               {"\u00a0", " "},
                               {"\u3000", " "},
                               {"\uff0c", ","},
@@ -24,7 +38,7 @@ static std::string cleanLiteLine(StringRef line) {
                               {"\uff1b", ";"},
                               {"\uff1d", "="}})
     text = llvm::join(llvm::split(text, typed), meant);
-  return StringRef(text).trim().str();
+  return dropSemicolonComment(text).trim().str();
 }
 
 Expected<LiteConfig> LiteConfig::parse(StringRef text) {
@@ -62,8 +76,11 @@ Expected<LiteConfig> LiteConfig::parse(StringRef text) {
 }
 
 std::string LiteConfig::take(StringRef section, StringRef key) {
-  auto entry = sections[section.str()].extract(key.str());
-  return entry ? entry.mapped() : "";
+  Section &keys = sections[section.str()];
+  auto entry = llvm::find_if(keys, [&](const auto &pair) {
+    return key.equals_insensitive(pair.first);
+  });
+  return entry == keys.end() ? "" : keys.extract(entry).mapped();
 }
 
 std::string LiteConfig::print() const {
@@ -121,6 +138,12 @@ Expected<LiteGears> readLiteGears(StringRef text, size_t openAxes) {
   return gears;
 }
 
+/// Ranges may overlap, but CANN refuses a repeated gear.
+std::string joinDistinctGears(const LiteGears &gears, StringRef separator) {
+  return llvm::join(llvm::SetVector<StringRef>(gears.begin(), gears.end()),
+                    separator);
+}
+
 /// `shapes` are those of the dynamic inputs, and `lists` are their gears.
 Expected<FlagValues> combineLiteGears(llvm::ArrayRef<std::string> shapes,
                                       llvm::ArrayRef<LiteGears> lists) {
@@ -132,9 +155,11 @@ Expected<FlagValues> combineLiteGears(llvm::ArrayRef<std::string> shapes,
            shape.count("-1") == 2 && shape.contains("-1,-1");
   };
   if (llvm::all_equal(lists) && llvm::all_of(shapes, isBatch))
-    return FlagValues{{"dynamic_batch_size", llvm::join(lists.front(), ",")}};
+    return FlagValues{
+        {"dynamic_batch_size", joinDistinctGears(lists.front(), ",")}};
   if (llvm::all_equal(lists) && llvm::all_of(shapes, isImage))
-    return FlagValues{{"dynamic_image_size", llvm::join(lists.front(), ";")}};
+    return FlagValues{
+        {"dynamic_image_size", joinDistinctGears(lists.front(), ";")}};
   LiteGears gears = lists.front();
   for (const LiteGears &list : lists.drop_front()) {
     if (list.size() != gears.size())
@@ -142,7 +167,7 @@ Expected<FlagValues> combineLiteGears(llvm::ArrayRef<std::string> shapes,
     for (auto [gear, sizes] : llvm::zip(gears, list))
       gear += "," + sizes;
   }
-  return FlagValues{{"dynamic_dims", llvm::join(gears, ";")}};
+  return FlagValues{{"dynamic_dims", joinDistinctGears(gears, ";")}};
 }
 
 std::string dropLetters(StringRef text, StringRef letters) {

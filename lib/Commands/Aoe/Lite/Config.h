@@ -1,5 +1,5 @@
 // The configuration file of MindSpore Lite's converter. It is not the usual
-// INI: a semicolon is data, and quotation marks mean nothing.
+// INI: a semicolon is usually data, and quotation marks mean nothing.
 
 #ifndef AOE_LIB_COMMANDS_AOE_LITE_CONFIG_H
 #define AOE_LIB_COMMANDS_AOE_LITE_CONFIG_H
@@ -16,7 +16,8 @@ struct LiteConfig {
   /// Also takes what editors add and the converter would refuse or misread.
   static Expected<LiteConfig> parse(llvm::StringRef text);
 
-  /// Removes a key, and returns its value. Empty if it is absent.
+  /// Removes a key in any letter case, and returns its value. Empty if it is
+  /// absent.
   std::string take(llvm::StringRef section, llvm::StringRef key);
 
   /// In the one form that the converter reads as it is meant.

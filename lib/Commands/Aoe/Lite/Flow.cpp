@@ -36,13 +36,16 @@ private:
   /// the fastest mode that is accurate, unless the user has chosen one.
   bool tuneAccurately() {
     job.tuning.checksPrecision = false;
-    std::vector<std::string> modes{job.options.precisionMode};
+    bool hasV2 = !job.options.precisionModeV2.empty();
+    std::vector<std::string> modes{hasV2 ? job.options.precisionModeV2
+                                         : job.options.precisionMode};
     if (modes.front().empty())
       modes = {"force_fp16", "allow_fp32_to_fp16", "must_keep_origin_dtype"};
     for (const std::string &mode : modes) {
       if (modes.size() > 1)
         job.tuning.precisionMode = mode;
-      job.options.given.set("precision_mode", mode);
+      if (!hasV2)
+        job.options.given.set("precision_mode", mode);
       sample = {};
       tuned.reset();
       tuned = tuneModel(job);
@@ -109,13 +112,33 @@ private:
     made.liteConfig = joinPath(folder, "config.ini");
     if (llvm::sys::fs::equivalent(made.liteConfig, job.options.liteConfig))
       return makeError("lite:would-overwrite", made.liteConfig);
-    AOE_CHECK(writeFile(made.liteConfig,
-                        completeLiteConfig(rest, tuned->best.flags).print()));
+    FlagList flags = tuned->best.flags;
+    dropUnusedInputs(flags);
+    AOE_CHECK(
+        writeFile(made.liteConfig, completeLiteConfig(rest, flags).print()));
     StringRef given = job.options.output;
     given.consume_back(".mindir");
+    given.consume_back(".ms");
     output = given.empty() ? joinPath(folder, "model") : given.str();
+    // The converter makes no folder.
+    AOE_CHECK(createFolder(llvm::sys::path::parent_path(makeAbsolute(output))));
     makeConverterCommand();
     return makeBenchmarkCommands(folder);
+  }
+
+  /// The converter removes them, and GE refuses a name that the graph lacks.
+  void dropUnusedInputs(FlagList &flags) const {
+    if (sample.unusedInputs.empty())
+      return;
+    warn("lite:unused-inputs", fmt::join(sample.unusedInputs, ", "));
+    std::vector<StringRef> kept;
+    for (StringRef entry : llvm::split(flags.get("input_shape"), ';'))
+      // A gear has a size for each -1.
+      if (auto [name, sizes] = entry.rsplit(':');
+          !llvm::is_contained(sample.unusedInputs, name) ||
+          (sizes.contains("-1") && !flags.get("dynamic_dims").empty()))
+        kept.push_back(entry);
+    flags.set("input_shape", llvm::join(kept, ";"));
   }
 
   void makeConverterCommand() {
@@ -145,13 +168,12 @@ private:
     benchmarks = {timing};
     if (!sample.obstacle.empty())
       return Error::success();
-    if (Error error = job.options.given.get("insert_op_conf").empty()
-                          ? checkComparable(sample)
-                          : makeError("lite:aipp")) {
+    if (Error error = checkComparable(sample, job.options.given)) {
       warn("lite:no-comparison", toString(std::move(error)));
       return Error::success();
     }
-    return writeSampleFiles(sample, folder, benchmarks.emplace_back(timing));
+    return writeSampleFiles(sample, job.options.given, folder,
+                            benchmarks.emplace_back(timing));
   }
 
   void explainGain() const {

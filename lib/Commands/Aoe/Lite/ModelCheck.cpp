@@ -34,12 +34,29 @@ static void checkLiteGraph(const onnx::GraphProto &graph,
   }
 }
 
-Expected<std::set<std::string>> findLiteProblems(StringRef path) {
+static Expected<onnx::ModelProto> readLiteModel(StringRef path) {
   AOE_TRY(std::unique_ptr<llvm::MemoryBuffer> file, readFile(path));
   onnx::ModelProto model;
   if (file->getBufferSize() > INT32_MAX ||
       !model.ParseFromArray(file->getBufferStart(), int(file->getBufferSize())))
     return makeError("lite:not-onnx", path);
+  return model;
+}
+
+Expected<std::vector<std::string>> listLiteInputs(StringRef path) {
+  AOE_TRY(onnx::ModelProto model, readLiteModel(path));
+  llvm::StringSet<> weights;
+  for (const onnx::TensorProto &weight : model.graph().initializer())
+    weights.insert(weight.name());
+  std::vector<std::string> names;
+  for (const onnx::ValueInfoProto &input : model.graph().input())
+    if (!weights.contains(input.name()))
+      names.push_back(input.name());
+  return names;
+}
+
+Expected<std::set<std::string>> findLiteProblems(StringRef path) {
+  AOE_TRY(onnx::ModelProto model, readLiteModel(path));
   std::set<std::string> problems;
   checkLiteGraph(model.graph(), problems);
   if (!path.ends_with(".onnx"))

@@ -11,6 +11,9 @@ namespace aoe::commands {
 /// sentences. It has its own parser, so ATC's rules do not say that.
 Expected<std::set<std::string>> findLiteProblems(llvm::StringRef path);
 
+/// The names of an ONNX model's inputs, in their order.
+Expected<std::vector<std::string>> listLiteInputs(llvm::StringRef path);
+
 } // namespace aoe::commands
 
 #endif // AOE_LIB_COMMANDS_AOE_LITE_MODELCHECK_H

@@ -107,15 +107,34 @@ Error computeSample(Graph source, Graph converted, LiteSample &sample) {
   return Error::success();
 }
 
-/// The converter narrows the model's 64-bit inputs.
-Expected<Tensor> narrowForLite(const Tensor &input) {
-  Type element = input.getType().getElementType();
+void dropUnusedFromSample(Graph converted, LiteSample &sample) {
+  for (BlockArgument input : llvm::reverse(converted.getArguments())) {
+    if (!input.use_empty())
+      continue;
+    unsigned index = input.getArgNumber();
+    sample.unusedInputs.push_back(sample.shapes[index].name);
+    sample.shapes.erase(sample.shapes.begin() + index);
+    if (!sample.inputs.empty())
+      sample.inputs.erase(sample.inputs.begin() + index);
+  }
+}
+
+/// The converter narrows the model's 64-bit types.
+Type getLiteType(const Tensor &tensor) {
+  Type element = tensor.getType().getElementType();
   Builder builder(element.getContext());
   if (element.isF64())
-    return convertTensor(input, builder.getF32Type());
-  if (!element.isSignlessInteger(64) || keepsWideIntegers())
-    return input;
-  return convertTensor(input, builder.getI32Type());
+    return builder.getF32Type();
+  if (element.isSignlessInteger(64) && !keepsWideIntegers())
+    return builder.getI32Type();
+  return element;
+}
+
+/// Beside these, the benchmark takes int64 inputs and int16 outputs.
+bool isBenchmarkType(Type type, unsigned furtherWidth) {
+  return type.isF32() || type.isF16() || type.isInteger(1) ||
+         type.isInteger(8) || type.isSignlessInteger(32) ||
+         type.isSignlessInteger(furtherWidth);
 }
 
 /// Each output has a line with its name, rank and sizes, and a line of values.
@@ -155,9 +174,10 @@ Expected<LiteSample> runLiteSample(const Job &job, TunedModel &tuned,
   AOE_CHECK(chooseSampleShapes(job, getOnlyGraph(*source), sample));
   if (Error error = computeSample(getOnlyGraph(*source),
                                   getOnlyGraph(*converted), sample))
-    return LiteSample{sample.shapes, sample.isDynamic,
-                      toString(std::move(error))};
-  sample.isAccurate = sample.error <= tuned.tolerance;
+    sample = {sample.shapes, sample.isDynamic, {}, toString(std::move(error))};
+  else
+    sample.isAccurate = sample.error <= tuned.tolerance;
+  dropUnusedFromSample(getOnlyGraph(*converted), sample);
   return sample;
 }
 
@@ -181,8 +201,18 @@ void addSampleShapes(const LiteSample &sample, ShellCommand &benchmark) {
                 llvm::join(entries, isByName ? ";" : ":"));
 }
 
-Error checkComparable(const LiteSample &sample) {
+Error checkComparable(const LiteSample &sample, const FlagList &flags) {
+  if (!flags.get("insert_op_conf").empty())
+    return makeError("lite:aipp");
+  if (StringRef type = flags.get("output_type");
+      !llvm::is_contained({"", "FP32", "FP16"}, type))
+    return makeError("lite:output.converted", type);
+  for (auto [shape, input] : llvm::zip(sample.shapes, sample.inputs))
+    if (!isBenchmarkType(getLiteType(input), 64))
+      return makeError("lite:bad-type", shape.name);
   for (auto [name, output] : llvm::zip(sample.outputNames, sample.expected)) {
+    if (!isBenchmarkType(getLiteType(output), 16))
+      return makeError("lite:bad-type", name);
     if (llvm::any_of(name, llvm::isSpace))
       return makeError("lite:output.space", name);
     if (output.size() == 0 ||
@@ -193,13 +223,13 @@ Error checkComparable(const LiteSample &sample) {
   return Error::success();
 }
 
-Error writeSampleFiles(const LiteSample &sample, StringRef folder,
-                       ShellCommand &benchmark) {
+Error writeSampleFiles(const LiteSample &sample, const FlagList &flags,
+                       StringRef folder, ShellCommand &benchmark) {
   std::vector<std::string> files;
   for (const Tensor &input : sample.inputs) {
     files.push_back(
         joinPath(folder, fmt::format("input_{}.bin", files.size())));
-    AOE_TRY(Tensor narrow, narrowForLite(input));
+    AOE_TRY(Tensor narrow, convertTensor(input, getLiteType(input)));
     AOE_CHECK(writeFile(files.back(), narrow.bytes()));
   }
   std::string expected = joinPath(folder, "expected.txt");
@@ -212,7 +242,13 @@ Error writeSampleFiles(const LiteSample &sample, StringRef folder,
   double percent = sample.isAccurate ? 100 * margin * sample.meanBias : 0;
   benchmark.add("accuracyThreshold",
                 fmt::format("{:.0f}", std::max(leastPercent, percent)));
-  benchmark.add("cosineDistanceThreshold", "0.99");
+  // For an fp16 output, the benchmark's cosine writes past its buffer.
+  StringRef type = flags.get("output_type");
+  auto isHalf = [](const Tensor &output) {
+    return getLiteType(output).isF16();
+  };
+  if (type.empty() ? llvm::none_of(sample.expected, isHalf) : type != "FP16")
+    benchmark.add("cosineDistanceThreshold", "0.99");
   return Error::success();
 }
 

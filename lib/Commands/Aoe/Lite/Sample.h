@@ -19,6 +19,8 @@ struct LiteSample {
   std::vector<ascend::InputShape> shapes;
   /// Whether the converted model accepts other shapes too.
   bool isDynamic = false;
+  /// The converter drops these, so `shapes` and `inputs` lack them.
+  std::vector<std::string> unusedInputs;
   /// Why the model could not be run. All that follows is then empty.
   std::string obstacle;
 
@@ -40,11 +42,11 @@ Expected<LiteSample> runLiteSample(const Job &job, TunedModel &tuned,
 void addSampleShapes(const LiteSample &sample, ShellCommand &benchmark);
 
 /// Fails if the benchmark cannot compare this sample.
-Error checkComparable(const LiteSample &sample);
+Error checkComparable(const LiteSample &sample, const FlagList &flags);
 
 /// Writes the files into `folder`, and adds them to a `benchmark` line.
-Error writeSampleFiles(const LiteSample &sample, llvm::StringRef folder,
-                       ShellCommand &benchmark);
+Error writeSampleFiles(const LiteSample &sample, const FlagList &flags,
+                       llvm::StringRef folder, ShellCommand &benchmark);
 
 /// Whether the converter is told to leave int64 inputs as they are.
 bool keepsWideIntegers();
