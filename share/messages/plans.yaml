@@ -41,7 +41,7 @@ no-int8-layer:
   zh: "没有哪个层在 int8 下既更快又足够准确。aoe-quantize 会给出每个层的原因。"
 int8-incomparable:
   en: "The int8 model's outputs have other sizes or overflow, so no device could check them. Use aoe-quantize with your own evaluator."
-  zh: "int8 模型的输出大小不同或发生溢出，因此无法在设备上校验。请使用 aoe-quantize 并提供您自己的评估命令。"
+  zh: "int8 模型的输出大小不同或发生溢出，因此无法在设备上校验。请使用 aoe-quantize 并提供你自己的评估命令。"
 option.keep-dtype:
   en: "Keep the nodes in fp32 that overflow or lose accuracy in fp16."
   zh: "让在 fp16 下溢出或损失精度的节点保持 fp32。"
@@ -119,10 +119,10 @@ need.aipp-given:
   zh: "以 NHWC 排布的 uint8 像素传入 '{}'，不要做归一化。"
 need.aipp-of-pixels:
   en: "Pass '{}' as uint8 pixels in NHWC order. We assume that you now pass values from 0 to 255; if not, give --aipp_mean and --aipp_scale."
-  zh: "以 NHWC 排布的 uint8 像素传入 '{}'。我们假定您现在传入的取值为 0 到 255；否则请指定 --aipp_mean 和 --aipp_scale。"
+  zh: "以 NHWC 排布的 uint8 像素传入 '{}'。我们假定你现在传入的取值为 0 到 255；否则请指定 --aipp_mean 和 --aipp_scale。"
 need.aipp-of-fractions:
   en: "Pass '{}' as uint8 pixels in NHWC order. We assume that you now pass each pixel divided by 255; if not, give --aipp_mean and --aipp_scale."
-  zh: "以 NHWC 排布的 uint8 像素传入 '{}'。我们假定您现在传入的是像素除以 255；否则请指定 --aipp_mean 和 --aipp_scale。"
+  zh: "以 NHWC 排布的 uint8 像素传入 '{}'。我们假定你现在传入的是像素除以 255；否则请指定 --aipp_mean 和 --aipp_scale。"
 need.aipp-unknown:
   en: "Pass '{}' as uint8 pixels in NHWC order, and give aoe your --aipp_mean and --aipp_scale. Until then, the AIPP file leaves the pixels as they are."
   zh: "以 NHWC 排布的 uint8 像素传入 '{}'，并向 aoe 指定 --aipp_mean 和 --aipp_scale。在此之前，AIPP 文件不会改变像素值。"
@@ -138,9 +138,9 @@ need.batch:
   one: "Pass one sample in each call."
   zh: "每次调用传入 {} 个样本。"
 need.gears:
-  en: "Pad each input to the nearest of {} gears, and select that gear before the call. The largest is {}."
+  en: "Pad each input to the smallest of {} gears that holds it, and select that gear before the call. The last gear is {}."
   one: "Pad each input to {1}."
-  zh: "把每个输入补齐到 {} 个档位中最近的一个，并在调用前选择该档位。最大的档位为 {}。"
+  zh: "把每个输入补齐到能容纳它的最小档位（共 {} 档），并在调用前选择该档位。最后一档为 {}。"
 
 # Why an option is in no plan.
 
@@ -152,10 +152,10 @@ needs-newer-cann:
   zh: "它需要 CANN {}，而 --cann_version 为 {}。"
 user-decided:
   en: "You have given --{}."
-  zh: "您已指定 --{}。"
+  zh: "你已指定 --{}。"
 user-set-variable:
   en: "You have set {}."
-  zh: "您已设置 {}。"
+  zh: "你已设置 {}。"
 needs-job-1:
   en: "It needs --job_type=1."
   zh: "它需要 --job_type=1。"

@@ -36,12 +36,16 @@ Expected<std::vector<Case>> findGears(Survey &survey,
                                     .gears = wishes.gears}));
   if (failed(passes.run(*module)))
     return errorFromText(failure);
+  auto known =
+      getListAttribute<SuggestionAttr>(survey.subject.prepared, attr::warnings);
   for (SuggestionAttr warning :
-       getListAttribute<SuggestionAttr>(*module, attr::warnings))
-    if (StringRef rule = warning.getRule();
-        rule == "observed-shapes" || rule == "gears-approximate")
-      survey.warnings.push_back(
-          {.rule = rule.str(), .message = warning.getMessage().str()});
+       getListAttribute<SuggestionAttr>(*module, attr::warnings)) {
+    auto names = warning.getOperators().getAsValueRange<StringAttr>();
+    if (!llvm::is_contained(known, warning))
+      survey.warnings.push_back({.rule = warning.getRule().str(),
+                                 .operators = {names.begin(), names.end()},
+                                 .message = warning.getMessage().str()});
+  }
   std::vector<Case> gears;
   for (Graph graph : module->getOps<Graph>())
     if (getOriginal(graph))
