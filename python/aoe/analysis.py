@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import exporting
-from .inputs import map_tensors, name_arrays, to_numpy
+from .inputs import name_arrays, to_numpy
 from .programs import PathLike, run
 from .results import Fields, Result, read_fields
 
@@ -44,20 +44,6 @@ def advise(profile: PathLike, *, output: PathLike = "advice", **flags: Any) -> A
     return Advice(read_fields(report.with_suffix(".json")), summary, report)
 
 
-def match_type(module: Any, inputs: Any) -> Any:
-    """Gives float inputs the type of the weights, as a 16-bit copy of a model needs."""
-    import torch
-
-    types = {weight.dtype for weight in exporting.unwrap(module).parameters()}
-
-    def convert(_: str, value: Any) -> Any:
-        tensor = torch.as_tensor(value)
-        is_clear = len(types) == 1 and tensor.is_floating_point()
-        return tensor.to(*types) if is_clear else tensor
-
-    return map_tensors(convert, inputs)
-
-
 def prepare_models(
     models: dict[str, Any], inputs: Any, workspace: Path
 ) -> dict[str, Any]:
@@ -69,7 +55,9 @@ def prepare_models(
         flags[flag] = model
         if not exporting.is_path(model):
             flags[flag] = workspace / f"{flag.split('_')[0]}.onnx"
-            exporting.export(model, match_type(model, inputs), flags[flag], {})
+            exporting.export(
+                model, exporting.match_type(model, inputs), flags[flag], {}
+            )
     golden = models["golden_path"]
     is_file = exporting.is_path(golden)
     named = name_arrays(inputs) if is_file else exporting.name_inputs(golden, inputs)

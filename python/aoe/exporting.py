@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import inspect
 import os
 import shutil
@@ -12,12 +13,13 @@ from unittest.mock import patch
 
 from .inputs import (
     DynamicAxes,
+    drop_labels,
     list_tensors,
     map_tensors,
     name_arguments,
     split_arguments,
 )
-from .programs import Error
+from .programs import Error, PathLike, note
 
 # ATC reads every operator of this opset, and it has LayerNormalization.
 OPSET = 17
@@ -54,6 +56,43 @@ def unwrap(module: Any) -> Any:
         raise TypeError(f"the model is a {type(module).__name__}, not a Module or path")
     part = WRAPPERS.get(type(module).__name__)
     return unwrap(getattr(module, part)) if part else module
+
+
+def widen_bfloat16(module: Any) -> Any:
+    """PyTorch cannot export many such modules, and NumPy cannot hold their data."""
+    import torch
+
+    if all(weight.dtype != torch.bfloat16 for weight in unwrap(module).parameters()):
+        return module
+    note("the model is in bfloat16, so a copy in float32 is exported")
+    return copy.deepcopy(unwrap(module)).float()
+
+
+def match_type(module: Any, inputs: Any) -> Any:
+    """Gives float inputs the type of the weights, if those all have one."""
+    import torch
+
+    types = {w.dtype for w in unwrap(module).parameters() if w.is_floating_point()}
+
+    def convert(_: str, value: Any) -> Any:
+        tensor = torch.as_tensor(value)
+        is_clear = len(types) == 1 and tensor.is_floating_point()
+        return tensor.to(*types) if is_clear else tensor
+
+    return map_tensors(convert, inputs)
+
+
+def prepare_inputs(module: Any, batch: Any) -> Any:
+    return match_type(module, drop_labels(unwrap(module).forward, batch))
+
+
+def list_inputs(path: PathLike) -> list[str]:
+    """The inputs of an ONNX file. An export lacks those that the trace did not use."""
+    import onnx
+
+    graph = onnx.load(str(path), load_external_data=False).graph
+    weights = {weight.name for weight in graph.initializer}
+    return [value.name for value in graph.input if value.name not in weights]
 
 
 def name_inputs(module: Any, inputs: Any) -> dict[str, Any]:
@@ -98,6 +137,8 @@ def export(module: Any, inputs: Any, path: Path, dynamic_axes: DynamicAxes) -> N
     examples = tuple(torch.as_tensor(tensor).clone() for tensor in tensors.values())
     # The tracing exporter needs no further package, and writes opsets that ATC reads.
     has_choice = "dynamo" in inspect.signature(torch.onnx.export).parameters
+    # A compiled TorchScript module cannot be traced as part of another.
+    is_script = isinstance(module, torch.jit.ScriptModule)
     with ExitStack() as undo:
         for part in module.modules():
             undo.callback(setattr, part, "training", part.training)
@@ -109,7 +150,7 @@ def export(module: Any, inputs: Any, path: Path, dynamic_axes: DynamicAxes) -> N
         )
         try:
             torch.onnx.export(
-                flatten_module(module, inputs).eval(),
+                (module if is_script else flatten_module(module, inputs)).eval(),
                 examples,
                 str(path),
                 input_names=list(tensors),

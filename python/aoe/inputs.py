@@ -1,4 +1,4 @@
-"""Names the tensors among a model's arguments, and spells their shapes."""
+"""Names the tensors among a model's arguments."""
 
 from __future__ import annotations
 
@@ -61,8 +61,11 @@ def name_arrays(batch: Any) -> Mapping[str, Any]:
 
 
 def drop_labels(forward: Callable[..., Any], batch: Any) -> Any:
-    """A loader's batch, without the parts that `forward` has no parameter for."""
+    """A loader's batch, without the parts that `forward` lacks or needs for a loss."""
     parameters = inspect.signature(forward).parameters
+    is_optional = "labels" in parameters and parameters["labels"].default is None
+    if isinstance(batch, Mapping) and is_optional:
+        batch = {name: batch[name] for name in batch if name != "labels"}
     kinds = [parameter.kind for parameter in parameters.values()]
     if isinstance(batch, Mapping) and inspect.Parameter.VAR_KEYWORD not in kinds:
         return {name: batch[name] for name in batch if name in parameters} or batch
@@ -81,26 +84,3 @@ def to_numpy(tensor: Any) -> Any:
         return tensor
     tensor = tensor.detach().cpu()
     return (tensor.float() if "bfloat16" in str(tensor.dtype) else tensor).numpy()
-
-
-def spell_shapes(shapes: Shapes) -> str:
-    """As for ATC's --input_shape, which leaves out scalars."""
-    return ";".join(f"{n}:{','.join(map(str, s))}" for n, s in shapes.items() if s)
-
-
-def parse_shapes(line: str) -> Shapes:
-    parts = (part.rpartition(":") for part in line.split(";"))
-    return {name: tuple(map(int, sizes.split(","))) for name, _, sizes in parts}
-
-
-def find_dynamic_axes(calls: Sequence[Shapes]) -> DynamicAxes:
-    """Axes that are equal in every call get one symbol."""
-    symbols: dict[tuple[int, ...], str] = {}
-    axes: DynamicAxes = {}
-    for name, shape in calls[0].items():
-        for axis in range(len(shape)):
-            sizes = tuple(call[name][axis] for call in calls)
-            if len(set(sizes)) > 1:
-                symbol = symbols.setdefault(sizes, f"{name}_{axis}")
-                axes.setdefault(name, {})[axis] = symbol
-    return axes

@@ -67,6 +67,10 @@ def make_environment() -> dict[str, str]:
     return {**os.environ, "PATH": os.pathsep.join(path)}
 
 
+def note(text: str) -> None:
+    print(f"aoe: note: {text}", file=sys.stderr)
+
+
 def is_error(line: str) -> bool:
     return "error: " in line or "错误：" in line
 

@@ -7,8 +7,6 @@ from typing import Any, Iterable, Mapping
 
 from . import exporting
 from .inputs import (
-    drop_labels,
-    find_dynamic_axes,
     get_shapes,
     is_tensor,
     name_arrays,
@@ -16,6 +14,7 @@ from .inputs import (
 )
 from .programs import Error, PathLike, run
 from .results import Fields, Result, read_fields
+from .shapes import find_dynamic_axes
 
 
 class Quantization(Result):
@@ -34,6 +33,8 @@ def write_batches(model: Any, batches: Iterable[Any], workspace: Path) -> Any:
     import numpy as np
 
     is_module = not exporting.is_path(model)
+    if is_module:
+        model = exporting.widen_bfloat16(model)
     exporting.make_empty_folder(workspace / "calibration")
     calls, example = [], None
     # Iterating over one batch would strip its first axis, or give only its keys.
@@ -41,7 +42,7 @@ def write_batches(model: Any, batches: Iterable[Any], workspace: Path) -> Any:
         batches = [batches]
     for number, example in enumerate(batches):
         if is_module:
-            example = drop_labels(exporting.unwrap(model).forward, example)
+            example = exporting.prepare_inputs(model, example)
         named = (
             exporting.name_inputs(model, example) if is_module else name_arrays(example)
         )

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, Mapping, Sequence
 
 from .call_sites import CallSites
-from .inputs import get_shapes, list_tensors, name_arguments, spell_shapes
+from .inputs import get_shapes, list_tensors, name_arguments
 from .programs import Error, PathLike
+from .shapes import spell_shapes
 
 REPORT_NAME = "msft_dynamic_shape_analysis_report.csv"
 SHAPES_NAME = "observed_shapes.txt"
@@ -60,9 +61,9 @@ class ShapeRecord:
     def __repr__(self) -> str:
         calls = self.calls
         return (
-            f"{sum(calls.values())} calls of the model had {len(calls)} sets of shapes."
-            f" {len(self.dynamic_calls)} calls of PyTorch have dynamic shapes;"
-            f" see {self.report}"
+            f"Calls of the model: {sum(calls.values())}. Sets of shapes: {len(calls)}."
+            f" Calls of PyTorch with dynamic shapes: {len(self.dynamic_calls)}."
+            f" See {self.report}"
         )
 
     def start(self) -> ShapeRecord:

@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
+import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Mapping, Sequence
+from typing import Any, Mapping
 
 from . import exporting
-from .inputs import (
-    Shapes,
-    find_dynamic_axes,
-    get_shapes,
-    parse_shapes,
-    spell_shapes,
-    split_arguments,
-    to_numpy,
-)
+from .inputs import get_shapes, split_arguments, to_numpy
 from .programs import Error, PathLike, run, spell_value
 from .recording import ShapeRecord
 from .results import Fields, Result, read_fields
+from .shapes import find_dynamic_axes, list_wanted_calls, read_calls, spell_shape_flags
 
 
 @dataclass(frozen=True)
@@ -69,41 +63,14 @@ class Tuning(Result):
         self.om = Path(om).absolute() if om else None
 
 
-def name_onnx_inputs(model: Any, inputs: Any) -> dict[str, Any]:
+def name_onnx_inputs(model: PathLike, inputs: Any) -> dict[str, Any]:
     if isinstance(inputs, Mapping):
         return dict(inputs)
-    import onnx
-
-    graph = onnx.load(str(model), load_external_data=False).graph
-    weights = {weight.name for weight in graph.initializer}
-    names = [value.name for value in graph.input if value.name not in weights]
+    names = exporting.list_inputs(model)
     arrays, _ = split_arguments(inputs)
     if len(arrays) != len(names):
         raise Error(f"{model} has the inputs {names}, but {len(arrays)} are given")
     return dict(zip(names, arrays))
-
-
-def read_calls(path: PathLike, example: Shapes) -> list[Shapes]:
-    """The shapes that `record_shapes` wrote, and those of the example."""
-    ranks = {name: len(shape) for name, shape in example.items() if shape}
-    calls = [example]
-    for line in dict.fromkeys(Path(path).read_text(encoding="utf-8").split()):
-        call = parse_shapes(line) if ":" in line else {}
-        if {name: len(shape) for name, shape in call.items()} != ranks:
-            raise Error(
-                f"{path}: '{line}' does not have the inputs of the example,"
-                f" which are {spell_shapes(example)}"
-            )
-        calls.append(call)
-    return calls
-
-
-def cover_shapes(calls: Sequence[Shapes]) -> Shapes:
-    """Without gears, every call must be padded to these."""
-    return {
-        name: tuple(map(max, zip(*(call.get(name, ()) for call in calls))))
-        for name in calls[0]
-    }
 
 
 def write_test_data(tensors: Mapping[str, Any], folder: Path) -> Path:
@@ -114,6 +81,29 @@ def write_test_data(tensors: Mapping[str, Any], folder: Path) -> Path:
         proto = numpy_helper.from_array(to_numpy(tensor), name)
         save_tensor(proto, str(folder / f"input_{number}.pb"))
     return folder
+
+
+def export_module(
+    module: Any,
+    inputs: Any,
+    record: PathLike | None,
+    path: Path,
+    flags: Mapping[str, Any],
+) -> dict[str, Any]:
+    """Returns the flags that describe the export."""
+    module = exporting.widen_bfloat16(module)
+    inputs = exporting.prepare_inputs(module, inputs)
+    tensors = exporting.name_inputs(module, inputs)
+    example = get_shapes(tensors)
+    calls = read_calls(record, example) if record else []
+    axes = find_dynamic_axes([example, *calls, *list_wanted_calls(example, flags)])
+    exporting.export(module, inputs, path, axes)
+    used = {name: tensors[name] for name in exporting.list_inputs(path)}
+    return {
+        "model": path,
+        "test_data": write_test_data(used, path.parent / "example"),
+        **spell_shape_flags(get_shapes(used), calls, path.parent),
+    }
 
 
 def tune(
@@ -132,28 +122,27 @@ def tune(
     """
     output = Path(output or exporting.name_model(model))
     workspace = exporting.make_workspace("tune", output)
-    given: dict[str, Any] = {"job_type": 1}
-    is_module = not exporting.is_path(model)
-    is_recorded = isinstance(observed_shapes, ShapeRecord)
+    record = None
     if isinstance(observed_shapes, ShapeRecord):
-        observed_shapes = observed_shapes.save_shapes(workspace / "shapes.txt")
-    if observed_shapes:
-        given["observed_shapes"] = observed_shapes
-        flags["allow"] = f"gears,{spell_value(flags.get('allow') or '')}".rstrip(",")
-    if is_module or example_inputs is not None:
-        name_inputs = exporting.name_inputs if is_module else name_onnx_inputs
-        tensors = name_inputs(model, example_inputs)
-        calls = [get_shapes(tensors)]
-        # An ONNX file may also have any other list that `aoe` reads.
-        if observed_shapes and (is_module or is_recorded):
-            calls = read_calls(observed_shapes, calls[0])
-        given["input_shape"] = spell_shapes(cover_shapes(calls))
-    if is_module:
+        record = observed_shapes = observed_shapes.save_shapes(workspace / "shapes.txt")
+    given: dict[str, Any] = {"model": model}
+    if not exporting.is_path(model):
         path = workspace / f"{output.name}.onnx"
-        exporting.export(model, example_inputs, path, find_dynamic_axes(calls))
-        model = path
-        given["test_data"] = write_test_data(tensors, workspace / "example")
-    result = workspace / "result.json"
-    given.update(flags, model=model, soc_version=soc_version, output=output)
-    summary = run("aoe", [], {**given, "result": result})
-    return Tuning(read_fields(result), summary)
+        given = export_module(model, example_inputs, observed_shapes, path, flags)
+    elif example_inputs is not None:
+        example = get_shapes(name_onnx_inputs(model, example_inputs))
+        calls = read_calls(record, example) if record else []
+        given.update(spell_shape_flags(example, calls, workspace))
+    # An ONNX file may also have any other list that `aoe` reads.
+    if exporting.is_path(model) and (not record or example_inputs is None):
+        given["observed_shapes"] = observed_shapes
+    if given.get("observed_shapes"):
+        flags["allow"] = f"gears,{spell_value(flags.get('allow') or '')}".rstrip(",")
+    path = workspace / "result.json"
+    given.update({"job_type": 1, **flags}, soc_version=soc_version, output=output)
+    summary = run("aoe", [], {**given, "result": path})
+    result = read_fields(path)
+    # CANN's scripts look for this file in the working folder, but Python needs none.
+    if result.opat_file:
+        shutil.move(result.opat_file, workspace / "aoe_result_opat.json")
+    return Tuning(result, summary)

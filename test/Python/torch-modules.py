@@ -87,6 +87,40 @@ with aoe.record_shapes(encoder) as seen:
         encoder(x := torch.randn(1, length, 64))
 result = aoe.tune(encoder, x, soc_version="Ascend310P3", observed_shapes=seen)
 assert "--dynamic_dims=16;32;128" in result.best.atc_flags
+assert "padding-changes-results" in {warning.rule for warning in result.data.warnings}
+
+
+class Scorer(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.Linear(64, 64)
+
+    def forward(self, x, hint=None, labels=None):
+        scores = self.layer(x).view(x.size(0), -1)
+        return scores if labels is None else (scores - labels).sum()
+
+
+def tune(module, inputs, **flags):
+    return aoe.tune(module, inputs, soc_version="Ascend310P3", **flags)
+
+
+# A training batch has more than the deployed model needs. Its shapes may never vary.
+scorer, x = Scorer().bfloat16(), torch.ones(1, 8, 64, dtype=torch.bfloat16)
+batch = {"x": x, "hint": torch.ones(1), "labels": torch.ones(1, 1)}
+with aoe.record_shapes(scorer) as seen:
+    scorer(**batch)
+result = tune(scorer, batch, observed_shapes=seen)
+assert "--input_shape=x:1,8,64" in result.plans[0].atc_flags
+assert scorer.layer.weight.dtype == torch.bfloat16
+assert aoe.quantize(scorer, [batch] * 2, all_layers=True).data.int8_layers == 1
+
+# The export is dynamic wherever the flags need that.
+x = x.double().numpy()
+result = tune(scorer, x, input_shape={"x": (1, -1, 64)}, dynamic_dims=[[16], [32]])
+assert len(result.best.data.gear_times_us) == 2
+assert "baked-reshape" not in {warning.rule for warning in result.data.warnings}
+assert tune(scorer, x, objective="throughput", allow="batch").best.data.batch > 1
+assert not list(Path().glob("aoe_result_opat*"))
 
 # Without a model, it finds the model. An error still leaves the report.
 call = nn.Module.__call__
@@ -117,6 +151,8 @@ for data in loader, images, {"input": images, "labels": torch.zeros(6)}:
     assert counts.calibration_samples + counts.held_out_samples == 6
 result = aoe.tune(nn.DataParallel(net), images.numpy(), soc_version="Ascend310P3")
 assert "--input_shape=input:6,3,16,16" in result.plans[0].atc_flags
+
+assert tune(torch.jit.script(net), images).best.time_us > 0
 
 wrong = copy.deepcopy(net)
 wrong[2].weight.data[0] *= -1
