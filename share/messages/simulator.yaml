@@ -180,6 +180,9 @@ no-cast:
 mask-bits:
   en: "the mask of {} has bits beyond the {} elements of a repeat"
   zh: "{} 的掩码中有超出单次迭代 {} 个元素的比特位"
+reduce-order:
+  en: "on the {}, {} always writes both the value and its index"
+  zh: "在 {} 上，{} 总是同时写出值和索引"
 select-mode:
   en: "Select takes a scalar only in VSEL_TENSOR_SCALAR_MODE, and must have one there"
   zh: "Select 仅在 VSEL_TENSOR_SCALAR_MODE 下接受标量，且该模式下必须传入标量"

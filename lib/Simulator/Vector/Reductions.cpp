@@ -102,6 +102,13 @@ void Reducer::finishWhole(llvm::MutableArrayRef<Partial> repeats) {
 
 int64_t Reducer::run() {
   Op op = instruction.op;
+  // The 310P's header silently writes the index and the value instead.
+  if (op == Op::ReduceRepeat && fold != Fold::Sum &&
+      core.architecture == Architecture::Ascend310P &&
+      (order == ResultOrder::Value || order == ResultOrder::Index))
+    core.referee.fail(Rule::UnsupportedCall,
+                      message("simulator:reduce-order", core.chip.name,
+                              core.referee.getCall()));
   int group = op == Op::ReduceBlock  ? sweep.lanes / 8
               : op == Op::ReducePair ? 2
                                      : sweep.lanes;

@@ -136,6 +136,11 @@ extern "C" __global__ __aicore__ void rules(GM_ADDR x, GM_ADDR y,
                           : CacheMode::CACHE_MODE_NORMAL);
     DataCopy(b, in, 8); // unsupported-call 310P3
   }
+  if (next()) {
+    auto kind =
+        bad ? ReduceOrder::ORDER_ONLY_VALUE : ReduceOrder::ORDER_VALUE_INDEX;
+    WholeReduceMax(b, a, 64, 1, 1, 1, 8, kind); // unsupported-call 310P3
+  }
   if (next())
     Abs(a[bad ? 64 : 0], a, 128); // overlap
   if (next()) {
