@@ -118,6 +118,9 @@ layer-unreached:
 
 # The budget
 
+uniform-data:
+  en: "Each tensor in '{}' repeats one value, so the ranges and the measured error will not fit real inputs."
+  zh: "'{}' 中的每个张量都只有一个重复的值，因此量化范围和测得的误差不适用于真实输入。"
 nothing-held-out:
   en: "There is only one batch, and it cannot be divided. The budget was therefore checked on the calibration data itself. Give more data."
   zh: "只有一个无法拆分的 batch，因此精度预算是在校准数据本身上检查的。请提供更多数据。"

@@ -58,6 +58,9 @@ public:
       if (options.batches > int64_t(data->countBatches()))
         return makeError("quantize:too-few-batches", data->countBatches(),
                          options.calibration, options.batches);
+      if (data->isUniform())
+        outcome.warnings.push_back(
+            message("quantize:uniform-data", options.calibration));
     }
     if (!isQdq)
       AOE_CHECK(foldIntoWeights(graph, target, options.cannVersion,

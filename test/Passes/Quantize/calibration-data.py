@@ -98,6 +98,12 @@ def test_no_data():
     refuse(single, "absent", "'absent'", "No such file")
 
 
+def test_placeholder_data():
+    for data, is_warned in (np.zeros_like(X[0]), True), (X[0], False):
+        printed = quantize(single, f"--calibration={write(a_npy=data)}")
+        assert ("repeats one value" in printed) == is_warned
+
+
 def test_wrong_files():
     good, poisoned, endless = X[0], X[1].copy(), X[1].copy()
     poisoned[3, 7], endless[3, 7] = np.nan, np.inf

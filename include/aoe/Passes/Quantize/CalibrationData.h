@@ -42,6 +42,9 @@ public:
   /// A part of that batch.
   size_t getLargestPart() const { return largestPart; }
 
+  /// Whether each tensor is one repeated value, as zeros or ones are.
+  bool isUniform() const { return !hasVariedTensor; }
+
 private:
   struct Part {
     size_t batch;
@@ -61,6 +64,7 @@ private:
   size_t largestPart = 0;
   size_t loadedBatch = SIZE_MAX;
   Tensors loaded;
+  bool hasVariedTensor = false;
 };
 
 } // namespace aoe::quantize

@@ -36,6 +36,14 @@ static bool startsWithBatch(Graph graph, BlockArgument input) {
          symbol == "n" || symbol == "b" || type.getDimSize(1) > 1;
 }
 
+static bool repeatsOneValue(const Tensor &tensor) {
+  if (tensor.size() < 2)
+    return false;
+  StringRef bytes = tensor.bytes();
+  size_t width = bytes.size() / tensor.size();
+  return bytes.drop_front(width) == bytes.drop_back(width);
+}
+
 Error CalibrationData::load(size_t batch) {
   if (batch == loadedBatch)
     return Error::success();
@@ -49,6 +57,7 @@ Error CalibrationData::load(size_t batch) {
 Error CalibrationData::addParts(size_t batch) {
   constexpr int64_t partElements = 1 << 15, mostPartSamples = 8;
   AOE_CHECK(load(batch));
+  hasVariedTensor |= !llvm::all_of(loaded, repeatsOneValue);
   int64_t samples =
       loaded.front().getShape().empty() ? 1 : loaded.front().getShape()[0];
   bool isDivisible = llvm::all_of(graph.getArguments(), [&](BlockArgument in) {
