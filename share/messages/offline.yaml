@@ -123,8 +123,8 @@ no-fault:
   en: "No operator is at fault."
   zh: "未发现有问题的算子。"
 only-inherited:
-  en: "No compared operator is at fault, but {} is off by {:.3g}%. The inputs differ, or an operator that was not dumped is wrong, or small errors add up."
-  zh: "已比较的算子均无问题，但 {} 的偏差为 {:.3g}%。可能是输入不同、未采集的算子有误，或小误差不断累积。"
+  en: "No compared operator is at fault, but {} is off by {}. The inputs differ, or an operator that was not dumped is wrong, or small errors add up."
+  zh: "已比较的算子均无问题，但 {} 的偏差为 {}。可能是输入不同、未采集的算子有误，或小误差不断累积。"
 outputs-off:
   en: "The model's outputs are off by {:.3g}%."
   zh: "模型输出的偏差为 {:.3g}%。"

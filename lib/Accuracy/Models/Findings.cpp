@@ -167,7 +167,7 @@ Expected<Analysis> reportErrors(const Request &request, const Model &golden,
                                         });
       first != sightings.end() && !suspect.mayRescale)
     analysis.allClear = message("offline:only-inherited", first->name,
-                                100 * *first->wholeError);
+                                spellError(first->wholeError).text);
   std::optional<double> error = findOutputError(golden, sightings);
   if (error)
     analysis.summary.push_back(

@@ -107,9 +107,12 @@ private:
       if (own.take(place))
         trial.push_back({&place, candidate.generated});
     AOE_TRY(ModelPrice with, pricer.predict(trial));
-    offer.timeUs = with.kernelsUs / double(trial.size());
     offer.savingUs =
         (selection.baselineUs - with.totalUs) / double(trial.size());
+    // A kernel that loses more than its own time does so by the conversions
+    // around it, which then count as its time.
+    offer.timeUs =
+        std::max(with.kernelsUs / double(trial.size()), -offer.savingUs);
     auto wins = [&] {
       return offer.savingUs > leastKernelGain * (offer.timeUs + offer.savingUs);
     };

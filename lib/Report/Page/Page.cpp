@@ -42,7 +42,8 @@ std::string formatValue(const Value &value, Kind kind) {
   case Kind::Bytes:
     return formatScaled(number, 1024, {"B", "KiB", "MiB", "GiB"});
   case Kind::Share:
-    return fmt::format("{:.1f}%", 100 * number);
+    return fmt::format("{:.1f}{}", 100 * number,
+                       std::isfinite(number) ? "%" : "");
   default:
     return fmt::format(
         "{:.{}f}", number,
