@@ -39,7 +39,7 @@ type.fix:
   zh: "请去掉该类型转换，或在 autocast 之外运行该调用。"
 foreign:
   en: "Its {} is off by {:.2g} of its norm, and no dumped call explains that."
-  zh: "它的 {} 的偏差为范数的 {:.2g}，已采集的调用都无法解释这一点。"
+  zh: "它的 {} 的相对误差（按范数计）为 {:.2g}，已采集的调用都无法解释这一点。"
 weight.cause:
   en: "The weights of the two runs differ. The call itself may be right."
   zh: "两次运行的权重不同。该调用本身可能是正确的。"
@@ -54,7 +54,7 @@ input.fix:
   zh: "请固定随机种子和数据顺序，然后检查这一行之前的索引、视图和自定义算子。"
 reaches:
   en: "After it, {} is off by {:.2g} of its norm."
-  zh: "在它之后，{} 的偏差为范数的 {:.2g}。"
+  zh: "在它之后，{} 的相对误差（按范数计）为 {:.2g}。"
 extra-call.cause:
   en: "Only the target makes this call, and it changes the numbers."
   zh: "只有待测运行执行了该调用，并且它改变了数值。"
@@ -69,7 +69,7 @@ between-modules.fix:
   zh: "请用 level='mix' 采集，以查看该模块中的 API。"
 lacks:
   en: "The golden run first calls {}, and the target does not. So its {} is off by {:.2g} of its norm."
-  zh: "标杆运行先调用了 {}，而待测运行没有。因此它的 {} 的偏差为范数的 {:.2g}。"
+  zh: "标杆运行先调用了 {}，而待测运行没有。因此它的 {} 的相对误差（按范数计）为 {:.2g}。"
 missing-call.cause:
   en: "A step before this call is left out, such as a mask or a scale."
   zh: "该调用之前缺少了某一步，例如掩码或缩放。"

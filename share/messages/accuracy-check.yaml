@@ -123,10 +123,10 @@ obstacle.accumulated:
 
 wrong:
   en: "Recomputed in float64 from the call's own inputs, its {0} is off by {1:.2g} of its norm, which rounding in {2} does not explain. The element {3} is {4:.7g}, and should be {5:.7g}."
-  zh: "用该调用自身的输入以 float64 重新计算，它的 {0} 的偏差为范数的 {1:.2g}，无法用 {2} 的舍入解释。元素 {3} 是 {4:.7g}，应为 {5:.7g}。"
+  zh: "用该调用自身的输入以 float64 重新计算，它的 {0} 的相对误差（按范数计）为 {1:.2g}，无法用 {2} 的舍入解释。元素 {3} 是 {4:.7g}，应为 {5:.7g}。"
 habit:
   en: "Recomputed in float64 from the call's own inputs, its {0} is off by {1:.2g} of its norm. That is small for {2}, but it follows one mistake exactly. The element {3} is {4:.7g}, and should be {5:.7g}."
-  zh: "用该调用自身的输入以 float64 重新计算，它的 {0} 的偏差为范数的 {1:.2g}。这对 {2} 来说很小，但与某一种错误完全吻合。元素 {3} 是 {4:.7g}，应为 {5:.7g}。"
+  zh: "用该调用自身的输入以 float64 重新计算，它的 {0} 的相对误差（按范数计）为 {1:.2g}。这对 {2} 来说很小，但与某一种错误完全吻合。元素 {3} 是 {4:.7g}，应为 {5:.7g}。"
 epsilon.cause:
   en: "The kernel uses another epsilon than it should. With {}, we get its result."
   zh: "kernel 使用的 epsilon 不对。取 {} 时可以得到它的结果。"

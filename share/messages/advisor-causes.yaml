@@ -71,10 +71,10 @@ other-run:
   zh: "'{}' 未标明 rank，且与 '{}' 不是同时运行的"
 job.stated:
   en: "The job has {} profiled ranks. Its layout, from the metadata: {}. The times above and the tables of kernels are those of rank {}."
-  zh: "作业有 {} 个 rank 的性能数据，元数据给出的并行布局为 {}。以上耗时和算子表格来自 rank {}。"
+  zh: "作业有 {} 个 rank 的性能数据，元数据给出的并行方式为：{}。以上耗时和算子表格来自 rank {}。"
 job.inferred:
   en: "The job has {} profiled ranks. Its layout, inferred from the communication: {}. The times above and the tables of kernels are those of rank {}."
-  zh: "作业有 {} 个 rank 的性能数据，由通信推断的并行布局为 {}。以上耗时和算子表格来自 rank {}。"
+  zh: "作业有 {} 个 rank 的性能数据，根据通信推断，并行方式为：{}。以上耗时和算子表格来自 rank {}。"
 job.incomplete:
   en: " The whole job has {} ranks, and those without a profile may be slower."
   zh: "整个作业有 {} 个 rank，没有性能数据的 rank 可能更慢。"
@@ -83,7 +83,7 @@ job.more-linked:
   zh: "通信链路表明至少有 {} 个 rank，没有性能数据的 rank 可能更慢。"
 job.no-pipeline:
   en: "no pipeline"
-  zh: "无流水线"
+  zh: "无流水线并行"
 path.late-start:
   en: "The profile of rank {} starts {} after that of its peers, which wait for it. Either the profiler started late there, or the rank was late from an earlier step. Profile several steps to tell which."
   zh: "rank {} 的性能数据比同级 rank 晚 {} 开始，其他 rank 在等待它。可能是该 rank 的采集启动较晚，也可能是之前的 step 已经落后。请采集多个 step 以便区分。"
@@ -239,7 +239,7 @@ layers.megatron-code:
   zh: "# 或 Megatron：\n--decoder-last-pipeline-num-layers {}"
 basis.catch-up:
   en: "The job is replayed with the slow ranks as fast as the others."
-  zh: "按慢 rank 与其他 rank 一样快来回放作业。"
+  zh: "假设慢 rank 与其他 rank 一样快，并据此回放作业。"
 basis.share-work:
   en: "The job is replayed with the extra work shared evenly among the ranks."
   zh: "按多出的工作量由各 rank 均摊来回放作业。"

@@ -408,7 +408,7 @@ only-rewritten-accepts:
   zh: "原始模型不支持部分给定的 shape，而改写后的模型支持，因此请编译 '{}'，不要编译原始模型"
 keep-dtype-merged:
   en: "ATC gets '{}' as --keep_dtype. It holds your nodes, and the nodes that fp16 would make inaccurate"
-  zh: "传给 ATC 的 --keep_dtype 改为 '{}'，其中除了您指定的节点，还加入了在 fp16 下会损失精度的节点"
+  zh: "传给 ATC 的 --keep_dtype 改为 '{}'，其中除了你指定的节点，还加入了在 fp16 下会损失精度的节点"
 
 # The chip and the machine.
 
@@ -508,10 +508,10 @@ what-we-bank:
   zh: "本工具只为 MatMul 写入 CANN 的算子知识库，不生成子图知识库。"
 only-bank.air:
   en: "The source is an AIR file, so only the bank reaches your model. MindSpore Lite's converter and ATC go on with their own graph, and get none of our rewrites. To get those too, run aoe on the ONNX model, with --job_type=1 for ATC or with --lite_config for MindSpore Lite."
-  zh: "输入是 AIR 文件，因此只有知识库会对您的模型生效。MindSpore Lite 的转换工具和 ATC 会继续使用自己的图，不会得到本工具的任何改写。如需同时获得改写，请对 ONNX 模型运行 aoe：用于 ATC 时加 --job_type=1，用于 MindSpore Lite 时加 --lite_config。"
+  zh: "输入是 AIR 文件，因此只有知识库会对你的模型生效。MindSpore Lite 的转换工具和 ATC 会继续使用自己的图，不会得到本工具的任何改写。如需同时获得改写，请对 ONNX 模型运行 aoe：用于 ATC 时加 --job_type=1，用于 MindSpore Lite 时加 --lite_config。"
 only-bank.om:
   en: "The .om file is not changed, so only the bank reaches your model. Compile the original model again to use the bank."
-  zh: ".om 文件不会被修改，因此只有知识库会对您的模型生效。请重新编译原始模型以使用知识库。"
+  zh: ".om 文件不会被修改，因此只有知识库会对你的模型生效。请重新编译原始模型以使用知识库。"
 unchanged.atc:
   en: "An unchanged atc line"
   zh: "原有的 atc 命令"
@@ -621,7 +621,7 @@ baseline-is-export:
   zh: "ATC 无法直接使用原始模型，因此方案 'baseline' 编译的是我们导出的 '{}'"
 flag-fault:
   en: "the atc line may fail because of your flags. {}"
-  zh: "您给出的参数可能导致 atc 命令失败。{}"
+  zh: "你给出的参数可能导致 atc 命令失败。{}"
 plans-failed:
   en: "these plans failed to compile or to run, and the report has their logs: {}"
   zh: "以下方案编译或运行失败，日志见报告：{}"

@@ -9,16 +9,16 @@ limited-chip:
   zh: "使用 {} 个 Cube 核（共 {} 个），主频 {:.0f} MHz"
 basis-calibrated:
   en: "Predicted times come from a cost model that is fitted to public measurements. They were not measured on your device."
-  zh: "预测耗时来自根据公开实测数据拟合的代价模型，并非在您的设备上实测。"
+  zh: "预测耗时来自根据公开实测数据拟合的代价模型，并非在你的设备上实测。"
 basis-of-similar-chips:
   en: "Predicted times come from a cost model that is fitted to public measurements of similar chips ({}). They were not measured on your device."
-  zh: "预测耗时来自根据相近芯片（{}）的公开实测数据拟合的代价模型，并非在您的设备上实测。"
+  zh: "预测耗时来自根据相近芯片（{}）的公开实测数据拟合的代价模型，并非在你的设备上实测。"
 basis-uncalibrated:
   en: "Predicted times come from a cost model that is uncalibrated for this chip, and uses the constants of its nearest relatives ({}). They were not measured on your device."
-  zh: "预测耗时来自未针对该芯片校准的代价模型，其常数取自最相近的芯片（{}），并非在您的设备上实测。"
+  zh: "预测耗时来自未针对该芯片校准的代价模型，其常数取自最相近的芯片（{}），并非在你的设备上实测。"
 basis-of-models:
   en: "Predicted times come from a cost model that is fitted to the times of whole models on the {}. Its gains from tilings are uncalibrated, and use the constants of related chips ({}). Nothing was measured on your device."
-  zh: "预测耗时来自根据 {} 上整网耗时拟合的代价模型。其中 tiling 的收益未经校准，常数取自相近的芯片（{}）。所有耗时均非在您的设备上实测。"
+  zh: "预测耗时来自根据 {} 上整网耗时拟合的代价模型。其中 tiling 的收益未经校准，常数取自相近的芯片（{}）。所有耗时均非在你的设备上实测。"
 ambiguous-name:
   en: "The name 'Ascend910B' is ambiguous. {}"
   zh: "名称 'Ascend910B' 有歧义。{}"

@@ -17,7 +17,7 @@ unknown-flag:
   zh: "没有参数 '{}'；--help 可列出全部参数"
 misspelled-flag:
   en: "there is no flag '{}'; did you mean --{}?"
-  zh: "没有参数 '{}'；您是否想输入 --{}？"
+  zh: "没有参数 '{}'；你是否想输入 --{}？"
 needs-flag:
   en: "--{} needs --{}"
   zh: "--{} 必须与 --{} 一起使用"

@@ -144,7 +144,7 @@ priced-at:
   zh: "动态维保持动态。耗时对应的形状为 {}。若在 --input_shape 中给出 1~64 这样的范围，则按其上限选择核函数。"
 chains-are-guessed:
   en: "A profile does not record which result an operator reads, nor who else needs it. Compare each formula with your code."
-  zh: "性能数据不记录算子读取的是哪个结果，也不记录还有谁需要它。请将每个公式与您的代码核对。"
+  zh: "性能数据不记录算子读取的是哪个结果，也不记录还有谁需要它。请将每个公式与你的代码核对。"
 no-stacks:
   en: "Unknown. Profile with with_stack=True to see it"
   zh: "未知。用 with_stack=True 采集即可看到"

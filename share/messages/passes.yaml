@@ -203,7 +203,7 @@ outputs-wrong:
   zh: "输出是错误的"
 fp16-on-your-inputs:
   en: "With fp16 emulated on your inputs, {}."
-  zh: "在您提供的输入上模拟 fp16 时，{}。"
+  zh: "在你提供的输入上模拟 fp16 时，{}。"
 fp16-on-random-inputs:
   en: "With fp16 emulated on random inputs, {}."
   zh: "在随机输入上模拟 fp16 时，{}。"

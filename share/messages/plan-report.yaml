@@ -29,10 +29,10 @@ needs:
   zh: "该方案会改变模型的调用方式。{}"
 candidate:
   en: "The plan {} may be {}. Only a device can confirm that."
-  zh: "方案 {} 可能达到{}，这需要在设备上确认。"
+  zh: "方案 {} 的效果可能是：{}。这需要在设备上确认。"
 offer:
   en: "If you can change how the model is called, {} may make it {}."
-  zh: "如果可以改变模型的调用方式，使用 {} 可能达到{}。"
+  zh: "如果可以改变模型的调用方式，使用 {} 的效果可能是：{}。"
 error-band:
   en: "No device has measured this plan. Expect {} to {} for one call."
   zh: "该方案未经设备实测，预计单次调用耗时在 {} 至 {} 之间。"

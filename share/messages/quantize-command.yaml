@@ -101,7 +101,7 @@ title:
 headline:
   en: "{} of {} layers are in int8, with {:.1f}% of the multiply-adds."
   one: "{} of {} layers is in int8, with {:.1f}% of the multiply-adds."
-  zh: "{} 层（共 {} 层）已转换为 int8，占乘加运算的 {:.1f}%。"
+  zh: "{1} 层中有 {0} 层已转换为 int8，占乘加运算的 {2:.1f}%。"
 headline-none:
   en: "No layer is in int8, so both files hold the float model."
   zh: "没有任何一层转换为 int8，因此两个文件中都是浮点模型。"

@@ -89,10 +89,10 @@ verified-on-random-inputs-two-sizes:
   zh: "每项改写都已单独验证。随后在主机上用两种大小的随机输入验证了整个模型。"
 verified-on-your-inputs:
   en: "Each rewrite was verified separately. Then the whole model was verified on the host, with your inputs."
-  zh: "每项改写都已单独验证。随后在主机上用您提供的输入验证了整个模型。"
+  zh: "每项改写都已单独验证。随后在主机上用你提供的输入验证了整个模型。"
 verified-on-your-inputs-two-sizes:
   en: "Each rewrite was verified separately. Then the whole model was verified on the host, with your inputs and with random inputs of another size."
-  zh: "每项改写都已单独验证。随后在主机上用您提供的输入和另一种大小的随机输入验证了整个模型。"
+  zh: "每项改写都已单独验证。随后在主机上用你提供的输入和另一种大小的随机输入验证了整个模型。"
 verified-separately:
   en: "Each rewrite was verified separately, with random values. The whole model was not run: {}."
   zh: "每项改写都已用随机数据单独验证。没有运行整个模型：{}。"

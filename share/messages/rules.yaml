@@ -200,7 +200,7 @@ fuse-swiglu:
   zh: "一个融合算子即可完成切分、激活和相乘。"
 fuse-swiglu.not-named:
   en: "we found no ONNX parser for CANN's SwiGlu. Call torch_npu.npu_swiglu, or name this rule in the option 'rules' if your ATC has such a parser"
-  zh: "我们没有找到 CANN SwiGlu 算子的 ONNX 解析插件。请调用 torch_npu.npu_swiglu；如果您的 ATC 有该插件，请在 rules 选项中写明本规则"
+  zh: "我们没有找到 CANN SwiGlu 算子的 ONNX 解析插件。请调用 torch_npu.npu_swiglu；如果你的 ATC 有该插件，请在 rules 选项中写明本规则"
 fuse-rotary:
   en: "One fused operator applies the rotation, without slicing and joining the two halves."
   zh: "一个融合算子即可完成旋转，无需切分再拼接两半。"
