@@ -1,5 +1,6 @@
 #include "Timeline.h"
 
+#include "aoe/Support/Neighbours.h"
 #include "aoe/Support/Rank.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -236,7 +237,7 @@ Timeline::Timeline(const Profile &profile) {
     steps.emplace_back();
   steps.front().start = INT64_MIN / 2;
   steps.back().end = INT64_MAX;
-  for (auto [step, next] : llvm::zip(steps, llvm::drop_begin(steps)))
+  for (auto [step, next] : pairNeighbours(steps))
     step.end = next.start;
 }
 

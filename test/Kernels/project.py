@@ -1,5 +1,5 @@
 # The project's files, and what happens to the user's own.
-# REQUIRES: onnx
+# REQUIRES: onnx, unsanitized
 # RUN: %{fresh} && %{with-tools} %s
 
 import shutil

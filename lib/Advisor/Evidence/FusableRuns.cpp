@@ -4,6 +4,7 @@
 #include "Kernels.h"
 
 #include "aoe/Profile/KnownChains.h"
+#include "aoe/Support/Neighbours.h"
 #include "aoe/Support/Rank.h"
 #include "aoe/Support/Text.h"
 
@@ -224,8 +225,7 @@ std::string describeFusionAction(const Context &context, const Advice &advice) {
   if (context.runsAsGraph || context.framework == Framework::MindSpore)
     return action;
   for (const KnownChain &chain : findKnownChains(context.profile))
-    for (auto [first, second] :
-         llvm::zip(chain.links, llvm::drop_begin(chain.links)))
+    for (auto [first, second] : pairNeighbours(chain.links))
       for (const std::vector<Value> &row : advice.evidence.rows)
         if (StringRef(row.front().text)
                 .contains(fmt::format("{}, {}", first.known->type,

@@ -2,6 +2,7 @@
 
 #include "Job.h"
 
+#include "aoe/Support/Neighbours.h"
 #include "aoe/Support/Rank.h"
 
 #include <set>
@@ -67,7 +68,7 @@ static std::vector<Call> listCallsOf(const Profile &profile, bool usesGroups) {
   rankBy(calls, [](const Call &call) { return -call.start; });
   // With rounded times, a call may seem to start before the last one ends.
   constexpr int64_t rounding = 10'000;
-  for (auto [before, call] : llvm::zip(calls, llvm::drop_begin(calls)))
+  for (auto [before, call] : pairNeighbours(calls))
     if (call.start < before.end && before.end <= call.start + rounding) {
       call.start = before.end;
       call.end = std::max(call.end, call.start);

@@ -3,6 +3,8 @@
 #include "../../Evidence/HostCalls.h"
 #include "../Rule.h"
 
+#include "aoe/Support/Neighbours.h"
+
 using namespace aoe::profile;
 
 namespace aoe::advisor {
@@ -27,7 +29,7 @@ static void checkSynchronize(Context &context) {
       });
   llvm::sort(order);
   followed = order.empty() ? followed : 0;
-  for (auto [before, after] : llvm::zip(order, llvm::drop_begin(order)))
+  for (auto [before, after] : pairNeighbours(order))
     followed += !before.second && after.second;
   if (double(followed) <= most)
     return;

@@ -1,5 +1,6 @@
 #include "Statistics.h"
 
+#include "aoe/Support/Neighbours.h"
 #include "aoe/Support/Vectorize.h"
 #include "aoe/Tensors/Convert.h"
 
@@ -118,7 +119,7 @@ std::vector<float> Statistics::findCommonValues() const {
   std::vector<float> values(countChannels());
   std::vector<int64_t> votes(values.size()), counts(values.size());
   // Boyer and Moore's majority vote, among the values that repeat at once.
-  for (auto [before, row] : llvm::zip(rows, llvm::drop_begin(rows)))
+  for (auto [before, row] : pairNeighbours(rows))
     for (auto [earlier, value, leader, lead] :
          llvm::zip(before, row, values, votes))
       if (value == earlier) {

@@ -64,7 +64,8 @@ public:
       sums->setAttr(attr::pinned, builder.getArrayAttr({}));
     }
     layer.getResult().replaceAllUsesWith(dequant.getResult(0));
-    for (Operation *op : llvm::reverse(listLayerOps(layer)))
+    SmallVector<Operation *> replaced = listLayerOps(layer);
+    for (Operation *op : llvm::reverse(replaced))
       eraseWithConstants(op);
     return dequant.getResult(0);
   }
