@@ -6,7 +6,7 @@ import ast
 from enum import Enum
 from typing import NamedTuple
 
-from .source import Source
+from .reading.source import Source
 
 LONGEST_CODE = 160
 

@@ -11,15 +11,17 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Sequence
 
-from . import devices, insertion, libraries, reports
-from .distributed import Distributor
-from .files import Tree, make_result_folder
+from . import reports
+from .editing import devices, insertion
+from .editing.distributed import Distributor
+from .editing.rewriting import Rewriter
 from .findings import Finding, Kind
+from .judging import libraries
+from .judging.pitfalls import find_comparisons
 from .messages import Refusal, say, warn
-from .names import Names
-from .pitfalls import find_comparisons
 from .project import Project
-from .rewriting import Rewriter
+from .reading.files import Tree, make_result_folder
+from .reading.names import Names
 from .support import Support
 
 PAGE = "migration_report.html"

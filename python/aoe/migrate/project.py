@@ -7,16 +7,16 @@ import re
 from pathlib import Path
 from typing import Callable, Collection, Sequence
 
-from . import affinity
-from .apis import Judge
-from .files import Tree
 from .findings import Finding, Kind
-from .index import Index
+from .judging import affinity
+from .judging.apis import Judge
+from .judging.other_files import check_other_files
+from .judging.pitfalls import find_pitfalls
 from .messages import Refusal, say
-from .names import Names
-from .other_files import check_other_files
-from .pitfalls import find_pitfalls
-from .source import MOST_BYTES, Change, Source
+from .reading.files import Tree
+from .reading.index import Index
+from .reading.names import Names
+from .reading.source import MOST_BYTES, Change, Source
 from .support import Support
 
 

@@ -1,4 +1,4 @@
-# REQUIRES: onnx
+# REQUIRES: onnx, unsanitized
 # RUN: %{fresh} && %{with-tools} %s
 
 import resource

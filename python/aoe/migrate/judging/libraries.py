@@ -8,10 +8,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Iterable, Iterator
 
-from .findings import Finding, Kind
-from .index import Index
-from .messages import Refusal, say
-from .source import MOST_BYTES
+from ..findings import Finding, Kind
+from ..messages import Refusal, say
+from ..reading.index import Index
+from ..reading.source import MOST_BYTES
 
 API_COLUMN, AFFECTED_COLUMN = "3rd-party API", "Affected 3rd-party API"
 # A spreadsheet's cell has a limited size.

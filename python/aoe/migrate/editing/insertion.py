@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from typing import Any, Sequence
 
-from .names import FUNCTIONS, Names, get_word
+from ..reading.names import FUNCTIONS, Names, get_word
 
 IMPORT = "import torch_npu"
 TRANSFER = "from torch_npu.contrib import transfer_to_npu"

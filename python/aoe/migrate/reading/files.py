@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 from typing import Iterable, Mapping, Sequence
 
-from .messages import Refusal, say
+from ..messages import Refusal, say
 
 # An empty file in each folder of results. Its time is when the last copy was made.
 STAMP = ".aoe-migrate"

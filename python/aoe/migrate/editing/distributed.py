@@ -7,12 +7,12 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ..findings import Finding, Kind, locate
+from ..messages import DATA, Refusal, say
+from ..reading.files import Tree
+from ..reading.names import FUNCTIONS, Names, get_argument, get_word
+from ..support import Support
 from . import insertion
-from .files import Tree
-from .findings import Finding, Kind, locate
-from .messages import DATA, Refusal, say
-from .names import FUNCTIONS, Names, get_argument, get_word
-from .support import Support
 
 HELPER = "aoe_distributed"
 ALREADY_PARALLEL = {

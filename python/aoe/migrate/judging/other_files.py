@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Iterator
 
-from .files import Tree
-from .findings import LONGEST_CODE, Finding, Kind, Place
-from .messages import say
-from .source import MOST_BYTES
+from ..findings import LONGEST_CODE, Finding, Kind, Place
+from ..messages import say
+from ..reading.files import Tree
+from ..reading.source import MOST_BYTES
 
 NATIVE = {".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hpp"}
 SETTINGS = {".sh", ".slurm", ".sbatch", ".yaml", ".yml", ".json", ".toml", ".ini"}

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Collection, Iterator
 
-from .findings import WHOLE_PROJECT, Finding, Kind, Use
-from .index import Index
-from .messages import say
-from .support import Support
+from ..findings import WHOLE_PROJECT, Finding, Kind, Use
+from ..messages import say
+from ..reading.index import Index
+from ..support import Support
 
 DDP = "torch.nn.parallel.DistributedDataParallel"
 OPTIMIZER = re.compile(r"torch\.optim\.(SGD|Adam|AdamW|Adadelta|RMSprop)")

@@ -6,12 +6,12 @@ import ast
 import re
 from typing import Any
 
-from . import strings
-from .findings import Finding, Kind, locate
-from .index import Index
-from .messages import say
-from .names import Names, get_word
-from .support import NPU_SPELLING, Support, spell_for_npu
+from ..findings import Finding, Kind, locate
+from ..messages import say
+from ..reading import strings
+from ..reading.index import Index
+from ..reading.names import Names, get_word
+from ..support import NPU_SPELLING, Support, spell_for_npu
 
 RENAMED = {
     "torch.distributed.is_nccl_available": "is_hccl_available",

@@ -6,11 +6,11 @@ import ast
 import re
 from typing import Iterator
 
-from .findings import Finding, Kind, locate
-from .messages import say
-from .names import Names, get_argument, get_word
-from .strings import BACKEND, DEVICE, Strings, is_shown
-from .support import Support
+from ..findings import Finding, Kind, locate
+from ..messages import say
+from ..reading.names import Names, get_argument, get_word
+from ..reading.strings import BACKEND, DEVICE, Strings, is_shown
+from ..support import Support
 
 NAMES = {
     r"torch\.jit\.script(_method)?": "tip-jit",

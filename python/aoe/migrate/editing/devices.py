@@ -6,8 +6,8 @@ import ast
 import re
 from typing import Iterator
 
-from .names import Names, get_argument, get_word
-from .strings import INDEX, Strings
+from ..reading.names import Names, get_argument, get_word
+from ..reading.strings import INDEX, Strings
 
 CURRENT = '"npu"'  # Without an index, it is the current device.
 FIXED = re.compile(f"(cuda|npu):{INDEX}")

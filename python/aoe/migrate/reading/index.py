@@ -6,8 +6,8 @@ import ast
 from pathlib import Path
 from typing import Any, Container, NamedTuple, Sequence
 
-from .findings import Use, locate
-from .messages import Refusal
+from ..findings import Use, locate
+from ..messages import Refusal
 from .names import FUNCTIONS, Names, get_word, list_parameters
 from .source import Source
 

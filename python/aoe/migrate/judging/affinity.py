@@ -6,10 +6,10 @@ import ast
 import re
 from typing import Iterator, NamedTuple
 
-from .findings import Finding, Kind, Place, locate
-from .index import Index
-from .messages import say
-from .names import MASK, Names
+from ..findings import Finding, Kind, Place, locate
+from ..messages import say
+from ..reading.index import Index
+from ..reading.names import MASK, Names
 
 FUNCTION, MODULE = "torch_npu.contrib.function.", "torch_npu.contrib.module."
 CALLS = {"torch.matmul": FUNCTION + "matmul_transpose", "torch.roll": FUNCTION + "roll"}

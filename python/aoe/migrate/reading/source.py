@@ -11,7 +11,7 @@ import warnings
 from pathlib import Path
 from typing import Any, Iterator, NamedTuple, Sequence
 
-from .messages import Refusal
+from ..messages import Refusal
 
 MOST_BYTES = 10 << 20
 

@@ -1,0 +1,1 @@
+"""Changes the copy of a script."""

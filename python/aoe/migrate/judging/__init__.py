@@ -1,0 +1,1 @@
+"""Finds what an NPU lacks, or would do differently."""

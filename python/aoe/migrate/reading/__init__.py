@@ -1,0 +1,1 @@
+"""Reads scripts, and resolves their names."""
