@@ -41,13 +41,22 @@ def split_arguments(inputs: Any) -> tuple[tuple[Any, ...], dict[str, Any]]:
     return tuple(inputs) if isinstance(inputs, (list, tuple)) else (inputs,), {}
 
 
+def read_parameters(forward: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
+    """TorchScript's methods have a schema in place of a signature."""
+    if not hasattr(forward, "schema"):
+        return inspect.signature(forward).parameters
+    names = [argument.name for argument in forward.schema.arguments[1:]]
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    return {name: inspect.Parameter(name.replace(".", "_"), kind) for name in names}
+
+
 def name_arguments(
     forward: Callable[..., Any], arguments: Sequence[Any], keywords: Mapping[str, Any]
 ) -> dict[str, Any]:
     """Each argument by its parameter's name, the positional ones first."""
     names = [
         parameter.name
-        for parameter in inspect.signature(forward).parameters.values()
+        for parameter in read_parameters(forward).values()
         if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD
     ]
     names += [f"input{number}" for number in range(len(names), len(arguments))]
@@ -62,7 +71,7 @@ def name_arrays(batch: Any) -> Mapping[str, Any]:
 
 def drop_labels(forward: Callable[..., Any], batch: Any) -> Any:
     """A loader's batch, without the parts that `forward` lacks or needs for a loss."""
-    parameters = inspect.signature(forward).parameters
+    parameters = read_parameters(forward)
     is_optional = "labels" in parameters and parameters["labels"].default is None
     if isinstance(batch, Mapping) and is_optional:
         batch = {name: batch[name] for name in batch if name != "labels"}

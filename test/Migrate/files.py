@@ -102,7 +102,7 @@ def test_command_line():
 def test_catalogue():
     package = ROOT / "python/aoe/migrate"
     catalogue = json.loads((package / "data/messages.json").read_text())
-    code = "".join(path.read_text() for path in package.glob("*.py"))
+    code = "".join(path.read_text() for path in package.rglob("*.py"))
     used = re.findall(
         r'(?:say|Refusal)\(\s*"([\w-]+)"|"((?:tip|instead)-[\w-]+)"', code
     )

@@ -152,7 +152,8 @@ for data in loader, images, {"input": images, "labels": torch.zeros(6)}:
 result = aoe.tune(nn.DataParallel(net), images.numpy(), soc_version="Ascend310P3")
 assert "--input_shape=input:6,3,16,16" in result.plans[0].atc_flags
 
-assert tune(torch.jit.script(net), images).best.time_us > 0
+for compiled in torch.jit.script(net), torch.jit.trace(net, images):
+    assert tune(compiled, images).best.time_us > 0
 
 wrong = copy.deepcopy(net)
 wrong[2].weight.data[0] *= -1
