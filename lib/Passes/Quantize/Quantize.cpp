@@ -3,11 +3,11 @@
 #include "aoe/Passes/Quantize/Quantize.h"
 
 #include "../Shapes/Simplify.h"
+#include "Budget/Selection.h"
 #include "ChannelScaling.h"
 #include "GivenSteps.h"
 #include "Inventory.h"
 #include "Preparation.h"
-#include "Selection.h"
 #include "Smoothing.h"
 
 #include "aoe/Dialect/Ascend/Quantized.h"

@@ -1,7 +1,7 @@
 #include "Selection.h"
 
-#include "../Shapes/Simplify.h"
-#include "Preparation.h"
+#include "../../Shapes/Simplify.h"
+#include "../Preparation.h"
 
 #include "aoe/Passes/Quantize/Frontier.h"
 #include "aoe/Support/Progress.h"

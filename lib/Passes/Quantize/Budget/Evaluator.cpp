@@ -1,7 +1,7 @@
 // Lets the user's own command judge a model.
 
+#include "../Preparation.h"
 #include "Accuracy.h"
-#include "Preparation.h"
 
 #include "aoe/Support/Files.h"
 #include "aoe/Support/Progress.h"

@@ -3,7 +3,7 @@
 #ifndef AOE_LIB_PASSES_QUANTIZE_ACCURACY_H
 #define AOE_LIB_PASSES_QUANTIZE_ACCURACY_H
 
-#include "Candidate.h"
+#include "../Candidate.h"
 
 namespace aoe::quantize {
 
