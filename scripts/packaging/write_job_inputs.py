@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 import numpy as np
-import onnx
+import onnx.numpy_helper
 import torch
 from aoe.exporting import export
 from torch import nn
