@@ -7,7 +7,8 @@ namespace aoe {
 
 /// Each element with the one after it. The range may be empty, which
 /// `llvm::drop_begin` alone does not allow.
-template <typename Range> auto pairNeighbours(Range &range) {
+template <typename Range>
+auto pairNeighbours(Range &range) {
   return llvm::zip(range, llvm::drop_begin(range, range.empty() ? 0 : 1));
 }
 
