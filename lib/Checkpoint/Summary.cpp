@@ -14,7 +14,6 @@ using llvm::StringRef;
 
 namespace aoe::checkpoint {
 
-using report::Heading;
 using report::Kind;
 using report::Value;
 
