@@ -133,7 +133,7 @@ bool parseOperatorFileName(StringRef name, OperatorDump &dump) {
 Error readOperatorHeader(OperatorDump &dump) {
   AOE_TRY(auto file, readFile(dump.file));
   Error error = parseOperatorDump(file->getBuffer(), dump);
-  return error ? inContext(dump.file, std::move(error)) : Error::success();
+  return inContext(dump.file, std::move(error));
 }
 
 /// CANN numbers a file whose name would be too long, and lists the name here.

@@ -7,14 +7,11 @@ using llvm::StringRef;
 
 namespace aoe::commands {
 
-/// A choice may be in either letter case, and comes back as the table has it.
 static Expected<StringRef> checkChoice(const FlagSyntax &syntax,
                                        StringRef value) {
-  llvm::SmallVector<StringRef> choices = syntax.listChoices();
-  for (StringRef choice : choices)
-    if (choice.equals_insensitive(value))
-      return choice;
-  if (!choices.empty())
+  if (std::optional<StringRef> choice = syntax.findChoice(value))
+    return *choice;
+  if (!syntax.listChoices().empty())
     return makeError("advisor-command:not-a-choice", value, syntax.value);
   return value;
 }
@@ -92,8 +89,8 @@ Expected<AdvisorOptions> parseAdvisorOptions(StringRef program,
     }
     const AdvisorFlag &flag = listAdvisorFlags()[argument.flagIndex];
     AOE_CHECK(checkFlagValue(flag.syntax, argument));
-    if (Error error = storeFlag(flag, argument.value.value_or(""), options))
-      return inContext(argument.spelling, std::move(error));
+    AOE_CHECK(inContext(argument.spelling,
+                        storeFlag(flag, argument.value.value_or(""), options)));
     givenFlags.push_back(&flag);
   }
   if (!options.printsHelp && !options.printsVersion)

@@ -123,6 +123,13 @@ llvm::SmallVector<StringRef> FlagSyntax::listChoices() const {
   return llvm::to_vector(llvm::split(value, '|'));
 }
 
+std::optional<StringRef> FlagSyntax::findChoice(StringRef typed) const {
+  for (StringRef choice : listChoices())
+    if (choice.equals_insensitive(typed))
+      return choice;
+  return std::nullopt;
+}
+
 std::vector<Argument> splitArguments(ArrayRef<FlagSyntax> flags,
                                      ArrayRef<const char *> words) {
   FlagTable table(flags);

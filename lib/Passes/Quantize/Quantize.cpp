@@ -128,10 +128,8 @@ private:
     return forEachInParallel(
         graph.getContext(), candidates.size(), [&](size_t index) {
           phase.advance();
-          Error error = roundCandidate(candidates[index]);
-          return error ? inContext(candidates[index].outcome->name,
-                                   std::move(error))
-                       : Error::success();
+          return inContext(candidates[index].outcome->name,
+                           roundCandidate(candidates[index]));
         });
   }
 

@@ -48,6 +48,7 @@ for config in [
     CLEAN,
     WRITTEN,
     BY_POSITION,
+    CLEAN.replace("[1~2],[4];[1~2],[4]", "'[1~2], [4]'") + "output_type =",
     TYPED.replace("\n", "\r\n").encode("utf-8-sig"),
     TYPED.encode("utf-16"),
     TYPED.encode("gbk"),

@@ -30,6 +30,8 @@ struct FlagSyntax {
   bool isValueOptional() const { return value.starts_with("["); }
   /// Empty if the flag takes any value.
   llvm::SmallVector<llvm::StringRef> listChoices() const;
+  /// A choice may be in either letter case, and comes back as `value` has it.
+  std::optional<llvm::StringRef> findChoice(llvm::StringRef typed) const;
 };
 
 /// Every command has this flag.

@@ -37,7 +37,7 @@ Error readTuneOpsFile(Job &job) {
     return Error::success();
   AOE_TRY(std::string text, readTextFile(path));
   Error error = readTuneOps(text, job.tuning);
-  return error ? inContext(path, std::move(error)) : Error::success();
+  return inContext(path, std::move(error));
 }
 
 } // namespace aoe::commands

@@ -105,14 +105,13 @@ void takeTunerKeys(LiteConfig &config, FlagValues &flags) {
 Expected<std::string> checkLiteValue(const LiteKey &row, StringRef value) {
   if (row.values == "FILE" && !llvm::sys::fs::exists(value))
     return makeError("lite:absent-file", row.key, value);
-  llvm::SmallVector<StringRef> choices =
-      FlagSyntax{row.key, row.values}.listChoices();
+  FlagSyntax syntax{row.key, row.values};
   // The converter takes ATC's names of the modes too.
-  std::string meant = nameLitePrecision(value.lower()).str();
-  for (StringRef choice : choices)
-    if (choice.equals_insensitive(meant))
-      return choice.str();
-  if (!choices.empty())
+  if (std::optional<StringRef> choice =
+          syntax.findChoice(nameLitePrecision(value.lower())))
+    return choice->str();
+  if (llvm::SmallVector<StringRef> choices = syntax.listChoices();
+      !choices.empty())
     return makeError("lite:not-a-choice", row.key, fmt::join(choices, ", "),
                      value);
   return value.str();

@@ -1,7 +1,7 @@
 // Measures what a choice of int8 layers does to the model's outputs.
 
-#ifndef AOE_LIB_PASSES_QUANTIZE_ACCURACY_H
-#define AOE_LIB_PASSES_QUANTIZE_ACCURACY_H
+#ifndef AOE_LIB_PASSES_QUANTIZE_BUDGET_ACCURACY_H
+#define AOE_LIB_PASSES_QUANTIZE_BUDGET_ACCURACY_H
 
 #include "../Candidate.h"
 
@@ -50,4 +50,4 @@ Expected<double> runEvaluator(ascend::Graph graph, const Choice &choice,
 
 } // namespace aoe::quantize
 
-#endif // AOE_LIB_PASSES_QUANTIZE_ACCURACY_H
+#endif // AOE_LIB_PASSES_QUANTIZE_BUDGET_ACCURACY_H

@@ -1,7 +1,7 @@
 // Chooses the int8 layers: those that pay, as far as the budget allows.
 
-#ifndef AOE_LIB_PASSES_QUANTIZE_SELECTION_H
-#define AOE_LIB_PASSES_QUANTIZE_SELECTION_H
+#ifndef AOE_LIB_PASSES_QUANTIZE_BUDGET_SELECTION_H
+#define AOE_LIB_PASSES_QUANTIZE_BUDGET_SELECTION_H
 
 #include "Accuracy.h"
 
@@ -42,4 +42,4 @@ Error meetBudget(const SelectionContext &context);
 
 } // namespace aoe::quantize
 
-#endif // AOE_LIB_PASSES_QUANTIZE_SELECTION_H
+#endif // AOE_LIB_PASSES_QUANTIZE_BUDGET_SELECTION_H
